@@ -1,0 +1,3 @@
+fn main() {
+    tailor_build::CppLibrary { name: "tailor_bridge", folder: "bridge", includes: &[] }.build();
+}

@@ -1,0 +1,1 @@
+//! What per-function options need of LLVM.

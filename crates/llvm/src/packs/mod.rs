@@ -1,0 +1,1 @@
+//! What builtin packs need of LLVM.
