@@ -1,0 +1,26 @@
+//! tailor's options, targets and rules, as plain values. Nothing here knows LLVM or does I/O.
+
+pub mod arch;
+pub mod control;
+pub mod features;
+pub mod fp;
+pub mod options;
+pub mod packs;
+pub mod record;
+pub mod target;
+
+/// The candidate that a mistyped name most likely means, as a phrase to end a message with.
+pub fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let distance = |name: &str| strsim::damerau_levenshtein(&typed.to_lowercase(), name);
+    candidates
+        .into_iter()
+        .min_by_key(|name| distance(name))
+        .filter(|name| distance(name) <= typed.len().div_ceil(3))
+        .map_or_else(String::new, |name| format!("; did you mean '{name}'?"))
+}
+
+/// A hash that is the same in every build and on every machine (FNV-1a).
+pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
