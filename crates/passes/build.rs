@@ -1,0 +1,30 @@
+//! Compiles the run-time code of each architecture to bitcode, which the passes embed.
+
+use std::process::Command;
+
+use tailor_build::{Llvm, out_dir, run};
+
+/// Each architecture's name, its triple, and the flags that fit the code to its oldest CPU.
+const RUNTIMES: [(&str, &str, &[&str]); 1] =
+    [("x86-64", "x86_64-linux-gnu", &["-march=x86-64", "-mgeneral-regs-only", "-mno-red-zone"])];
+
+fn main() {
+    println!("cargo::rerun-if-changed=runtime");
+    let llvm = Llvm::find();
+    for (name, triple, flags) in RUNTIMES {
+        run(Command::new(llvm.tool("clang"))
+            .args(["--no-default-config", "-target", triple])
+            .args(flags)
+            .args([
+                "-std=c23",
+                "-Os",
+                "-ffreestanding",
+                "-fPIC",
+                "-fno-stack-protector",
+                "-fno-ident",
+            ])
+            .args(["-fno-strict-aliasing", "-Wall", "-Wextra", "-Werror"])
+            .args(["-c", "-emit-llvm", "runtime/detect.c", "-o"])
+            .arg(out_dir().join(format!("{name}.bc"))));
+    }
+}

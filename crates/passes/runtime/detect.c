@@ -1,0 +1,68 @@
+// Finds out what the CPU can do. Every object that dispatches carries this function, and the
+// linker keeps one copy. It may run before the C library is ready, or with none at all, so it
+// calls nothing. Threads that race through it store the same values.
+//
+// The tables, and the layout of the state, come from crates/model/src/arch.
+
+#include <stdint.h>
+
+#define INLINE [[gnu::always_inline]] static inline
+
+enum { STATE_WORDS = 4, READY = 1, FIRST_FEATURE_BIT = 8, LEVEL_NAME_SIZE = 24, MAX_SOURCES = 16 };
+
+struct source {
+  uint32_t key[3];
+};
+
+struct probe {
+  uint8_t source, bit, gate;
+};
+
+struct level {
+  uint32_t features[STATE_WORDS];
+  char name[LEVEL_NAME_SIZE];
+};
+
+extern const struct {
+  uint32_t sources, probes, levels;
+} __tailor_counts;
+extern const struct source __tailor_sources[];
+extern const struct probe __tailor_probes[];
+extern const struct level __tailor_levels[];
+
+uint32_t __tailor_state[STATE_WORDS];
+
+// Each architecture gives read_source, system_call and its numbers, and CONVENTION.
+#if defined(__x86_64__)
+#include "x86.h"
+#endif
+
+#include "cap.h"
+
+// Fills in the state, and returns its first word.
+CONVENTION [[clang::disable_sanitizer_instrumentation]] uint32_t __tailor_detect(void) {
+  uint64_t sources[MAX_SOURCES];
+  for (uint32_t i = 0; i < __tailor_counts.sources; i++)
+    sources[i] = read_source(__tailor_sources[i].key);
+
+  uint32_t state[STATE_WORDS] = {READY};
+  const struct level *cap = find_cap();
+  for (uint32_t i = 0; i < __tailor_counts.probes; i++) {
+    struct probe probe = __tailor_probes[i];
+    uint32_t word = (FIRST_FEATURE_BIT + i) / 32, bit = 1u << (FIRST_FEATURE_BIT + i) % 32;
+    if ((sources[probe.source] >> probe.bit & 1) && (sources[0] & probe.gate) == probe.gate)
+      state[word] |= cap ? cap->features[word] & bit : bit;
+  }
+
+  for (uint32_t level = 1; level < __tailor_counts.levels; level++) {
+    uint32_t missing = 0;
+    for (int word = 0; word < STATE_WORDS; word++)
+      missing |= __tailor_levels[level].features[word] & ~state[word];
+    state[0] |= (uint32_t)!missing << level;
+  }
+
+  // The first word holds READY, so it goes last.
+  for (int word = STATE_WORDS - 1; word >= 0; word--)
+    __atomic_store_n(&__tailor_state[word], state[word], __ATOMIC_RELEASE);
+  return state[0];
+}

@@ -1,0 +1,39 @@
+// x86-64: CPUID, and XCR0 for the registers that the operating system saves.
+
+// A dispatcher's arguments stay in their registers across the call, so it needs no frame.
+#define CONVENTION [[clang::preserve_all]]
+
+enum { SYS_READ = 0, SYS_CLOSE = 3, SYS_OPENAT = 257, OPEN_CLOEXEC = 02000000 };
+
+INLINE long system_call(long number, long first, long second, long third) {
+  __asm__ volatile("syscall"
+                   : "+a"(number)
+                   : "D"(first), "S"(second), "d"(third)
+                   : "rcx", "r11", "memory");
+  return number;
+}
+
+INLINE uint32_t cpuid(uint32_t leaf, uint32_t subleaf, uint32_t index) {
+  uint32_t out[4];
+  __asm__ volatile("cpuid"
+                   : "=a"(out[0]), "=b"(out[1]), "=c"(out[2]), "=d"(out[3])
+                   : "a"(leaf), "c"(subleaf));
+  return out[index];
+}
+
+// One bit each for AVX, AVX-512, AMX and APX.
+INLINE uint64_t saved_registers(void) {
+  const uint32_t osxsave = 1u << 27;
+  if (!(cpuid(1, 0, 2) & osxsave))
+    return 0;
+  uint32_t xcr0;
+  __asm__ volatile("xgetbv" : "=a"(xcr0) : "c"(0) : "edx");
+  return !(~xcr0 & 0x6) | !(~xcr0 & 0xe6) << 1 | !(~xcr0 & 0x60000) << 2 | !(~xcr0 & 0x80000) << 3;
+}
+
+INLINE uint64_t read_source(const uint32_t key[3]) {
+  if (key[0] == UINT32_MAX)
+    return saved_registers();
+  // A leaf beyond the last of its range answers with another leaf's bits.
+  return key[0] <= cpuid(key[0] & 0x80000000, 0, 0) ? cpuid(key[0], key[1], key[2]) : 0;
+}

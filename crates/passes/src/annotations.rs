@@ -1,0 +1,60 @@
+//! Turns the facts that the front-end plugin recorded into function attributes.
+//!
+//! An annotation is the one thing that a plugin can attach to a declaration and find again in
+//! the IR, through redeclarations, templates and precompiled headers. `tailor-KEY=VALUE`
+//! becomes the attribute `"tailor-KEY"="VALUE"`, and values of one key are joined by commas.
+
+use std::collections::HashSet;
+
+use tailor_llvm::{Linkage, Value};
+
+use crate::context::Context;
+use crate::pipeline::{Pass, When};
+
+pub const READ: Pass = Pass {
+    name: "tailor-read-annotations",
+    about: "Turn the front end's annotations into function attributes",
+    when: When::Always,
+    run,
+};
+
+const TABLE: &str = "llvm.global.annotations";
+
+fn run(cx: &Context) {
+    let Some(table) = cx.module.variable(TABLE) else { return };
+    let Some(entries) = table.initializer() else { return };
+    let (ours, others): (Vec<_>, Vec<_>) = entries.operands().partition(|&entry| apply(entry));
+    if ours.is_empty() {
+        return;
+    }
+    let strings: HashSet<_> = ours
+        .iter()
+        .flat_map(|entry| entry.operands().skip(1))
+        .filter_map(Value::as_global)
+        .collect();
+    // Left in the table, a function would count as used and as having its address taken.
+    table.erase_if_unused();
+    if let Some(first) = others.first() {
+        let rest = cx.module.add_variable(TABLE, cx.module.array(first.ty(), &others), false);
+        rest.set_linkage(Linkage::LLVMAppendingLinkage);
+        rest.set_section("llvm.metadata");
+    }
+    for string in strings {
+        string.erase_if_unused();
+    }
+}
+
+/// Applies an entry of the table, if it is ours.
+fn apply(entry: Value) -> bool {
+    let text = entry.operands().nth(1).and_then(Value::as_c_string);
+    let Some(text) = text.filter(|text| text.starts_with("tailor-")) else { return false };
+    let (key, value) = text.split_once('=').unwrap_or((&text, ""));
+    // A constructor's alias is annotated too, but so is the function that it names.
+    if let Some(function) = entry.operand(0).as_function() {
+        let earlier = function.attributes().text(key).filter(|earlier| !earlier.is_empty());
+        let values =
+            earlier.as_deref().into_iter().chain(Some(value).filter(|value| !value.is_empty()));
+        function.attributes().set(key, &values.collect::<Vec<_>>().join(","));
+    }
+    true
+}

@@ -1,0 +1,171 @@
+//! Moves dispatch out of hot loops, by cloning the functions that hold them.
+//!
+//! Such a function gains nothing itself, so it is copied after vectorizing, and only for the
+//! targets at which the functions that it calls kept a clone.
+
+use std::collections::{BTreeSet, HashMap};
+
+use tailor_llvm::Function;
+use tailor_model::options::CloneMode;
+use tailor_model::target::Target;
+
+use super::family::{Families, Family};
+use super::gain::{self, DISPATCH_COST};
+use super::{abi, automatic, bind, hotspot, obstacle, targets};
+use crate::context::Context;
+use crate::machine::Machine;
+use crate::pipeline::{Pass, When};
+
+pub const HOIST: Pass = Pass {
+    name: "tailor-hoist",
+    about: "Clone the callers that would cross a dispatcher in a loop",
+    when: When::Finishing,
+    run,
+};
+
+/// How many calls up from a cloned function the search for a loop goes.
+const MAX_DEPTH: usize = 3;
+
+/// A caller must save this many dispatches a call, which only a loop does, to be cloned for it.
+const MIN_CROSSINGS: f64 = 8.0;
+
+/// A loop-free function between the loop and the clone is copied only up to this size.
+const MAX_LINK_SIZE: f64 = 100.0;
+
+/// What one call of a function leads to.
+#[derive(Clone, Default)]
+struct Reach<'m> {
+    crossings: f64,
+    /// Indexes into the default targets.
+    targets: BTreeSet<usize>,
+    /// The callees on the way, in the order of their calls.
+    through: Vec<Function<'m>>,
+}
+
+struct Hoister<'c, 'm> {
+    cx: &'c Context<'c, 'm>,
+    machine: &'c Machine,
+    defaults: Vec<Target>,
+    families: HashMap<Function<'m>, Family<'m>>,
+    /// The uncloned functions through which a call reaches a dispatcher.
+    links: HashMap<Function<'m>, Reach<'m>>,
+}
+
+fn run(cx: &Context) {
+    let Some((families, machine)) =
+        Families::any(cx).filter(|_| cx.clone_mode() == CloneMode::Auto)
+    else {
+        return;
+    };
+    let mut frontier: Vec<_> = families.all.iter().map(|family| family.entry).collect();
+    let mut hoister = Hoister {
+        cx,
+        machine,
+        defaults: targets::defaults(cx, machine).unwrap_or_default(),
+        families: families.all.into_iter().map(|family| (family.entry, family)).collect(),
+        links: HashMap::new(),
+    };
+    let order = cx.module.definitions();
+    for _ in 0..MAX_DEPTH {
+        let sites = frontier.iter().flat_map(|callee| callee.call_sites());
+        let callers: std::collections::HashSet<_> = sites.map(|call| call.function()).collect();
+        frontier = order
+            .iter()
+            .copied()
+            .filter(|caller| callers.contains(caller) && hoister.visit(*caller))
+            .collect();
+    }
+}
+
+impl<'m> Hoister<'_, 'm> {
+    /// Clones a caller or notes it as a link, and says whether its own callers may now gain.
+    fn visit(&mut self, caller: Function<'m>) -> bool {
+        if !self.may_clone(caller) {
+            return false;
+        }
+        let (reach, size) = (self.reach(caller), gain::size(caller));
+        let Some(&callee) = reach.through.first() else { return false };
+        if reach.crossings >= MIN_CROSSINGS && reach.crossings * DISPATCH_COST >= size {
+            self.clone_along(
+                caller,
+                &reach,
+                &format!("it calls '{}' in a loop", hotspot::readable(callee)),
+            );
+            return true;
+        }
+        let is_link = size <= MAX_LINK_SIZE && !self.families.contains_key(&caller);
+        if is_link {
+            self.links.insert(caller, reach);
+        }
+        is_link
+    }
+
+    fn may_clone(&self, function: Function<'m>) -> bool {
+        let is_wide = abi::is_wide(self.machine, self.cx.module, function.signature())
+            || function.calls().any(|call| abi::is_wide_call(self.machine, call));
+        automatic::is_open(function)
+            && !is_wide
+            && automatic::wants_no_speed(self.cx, function).is_none()
+            && obstacle::unless_marked(self.cx, self.machine, function).is_none()
+    }
+
+    fn reach(&self, caller: Function<'m>) -> Reach<'m> {
+        let analysis = self.cx.host.analyze(caller);
+        let mut reach = Reach::default();
+        for call in caller.calls() {
+            let Some(callee) =
+                call.callee().filter(|&callee| callee != caller && bind::may_bypass(callee))
+            else {
+                continue;
+            };
+            let Some(below) = self
+                .families
+                .get(&callee)
+                .map(|family| self.dispatch_of(family))
+                .or_else(|| self.links.get(&callee).cloned())
+            else {
+                continue;
+            };
+            if !below.targets.is_empty() {
+                reach.crossings += analysis.frequency(call.block()) * below.crossings;
+                reach.targets.extend(below.targets);
+                reach.through.push(callee);
+            }
+        }
+        reach
+    }
+
+    fn dispatch_of(&self, family: &Family<'m>) -> Reach<'m> {
+        let index = |version: &super::family::Version| {
+            self.defaults.iter().position(|target| *target == version.target)
+        };
+        Reach {
+            crossings: 1.0,
+            targets: family.versions.iter().filter_map(index).collect(),
+            through: Vec::new(),
+        }
+    }
+
+    /// Gives a function, and the links below it, a version for each target that it reaches.
+    fn clone_along(&mut self, function: Function<'m>, reach: &Reach<'m>, reason: &str) {
+        self.links.remove(&function);
+        let family = self
+            .families
+            .entry(function)
+            .or_insert_with(|| Family::new(function, reason.to_owned()));
+        let wanted: Vec<_> =
+            reach.targets.iter().map(|&index| self.defaults[index].clone()).collect();
+        for target in targets::permitted(self.machine, function, &wanted) {
+            if family.versions.iter().all(|version| version.target != *target) {
+                family.add_version(self.machine, target, true);
+            }
+        }
+        family.save();
+        for &callee in &reach.through {
+            if let Some(below) = self.links.remove(&callee) {
+                let leaf = hotspot::readable(below.through[0]);
+                self.clone_along(callee, &below, &format!("it lies between a loop and '{leaf}'"));
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Clones the functions that `clone`, `target_clones` or `-fhotspot` marks.
+
+use tailor_llvm::{Function, Linkage, Severity};
+use tailor_model::target::Target;
+
+use super::family::Family;
+use super::{abi, dispatch, finish, hotspot, obstacle, targets};
+use crate::context::Context;
+use crate::machine::Machine;
+use crate::pipeline::{Pass, When};
+
+pub const MARKED: Pass = Pass {
+    name: "tailor-clone-marked",
+    about: "Clone and dispatch the functions that the source or -fhotspot marks",
+    when: When::Finishing,
+    run,
+};
+
+/// The attribute that `__attribute__((clone))` leaves.
+const CLONE: &str = "tailor-clone";
+/// The attribute that holds the list of `target_clones`.
+const TARGET_CLONES: &str = "tailor-target-clones";
+
+enum Mark {
+    Listed(String),
+    Attribute,
+    Hotspot,
+}
+
+impl Mark {
+    fn of(cx: &Context, function: Function) -> Option<Self> {
+        let attributes = function.attributes();
+        let unlisted = || {
+            let is_hotspot =
+                || hotspot::is_named(&cx.options.hotspots, function).then_some(Self::Hotspot);
+            attributes.has(CLONE).then_some(Self::Attribute).or_else(is_hotspot)
+        };
+        attributes.text(TARGET_CLONES).map(Self::Listed).or_else(unlisted)
+    }
+
+    fn reason(&self) -> &'static str {
+        match self {
+            Self::Listed(_) => "it is marked target_clones",
+            Self::Attribute => "it is marked clone",
+            Self::Hotspot => "-fhotspot names it",
+        }
+    }
+}
+
+fn run(cx: &Context) {
+    let definitions =
+        cx.module.definitions().into_iter().filter(|&function| !obstacle::is_cloned(function));
+    let marked: Vec<_> =
+        definitions.filter_map(|function| Some((function, Mark::of(cx, function)?))).collect();
+    if marked.is_empty() && cx.options.clone_targets.is_none() {
+        return;
+    }
+    let Some(machine) = cx.machine() else {
+        let cause = format!("tailor does not clone for {}", cx.module.triple());
+        return marked.into_iter().for_each(|(function, _)| refuse(function, &cause));
+    };
+    let defaults = targets::checked_defaults(cx, machine);
+    abi::note_conventions(cx, machine);
+    let mut kept = Vec::new();
+    for (function, mark) in marked {
+        let targets = plan(machine, function, &mark, &defaults);
+        [CLONE, TARGET_CLONES].into_iter().for_each(|name| function.attributes().remove(name));
+        if !targets.is_empty() {
+            let family = clone(cx, machine, function, &targets, mark.reason());
+            kept.extend(family.bodies().chain([family.entry]).map(|member| *member));
+        }
+    }
+    // Every listed target is emitted, and the members keep the signature that they share.
+    cx.module.keep(&kept);
+}
+
+fn refuse(function: Function, cause: &str) {
+    function.report(
+        Severity::Warning,
+        &format!("'{}' is not cloned because {cause}", hotspot::readable(function)),
+    );
+}
+
+/// The targets to clone a marked function for. If there are none, the user has been told why.
+fn plan(machine: &Machine, function: Function, mark: &Mark, defaults: &[Target]) -> Vec<Target> {
+    let wanted: Vec<_> = match mark {
+        Mark::Listed(list) => match machine.targets(list.split(',')) {
+            Ok(listed) => targets::beyond(machine, function, &listed).cloned().collect(),
+            Err(error) => {
+                function.report(Severity::Error, &error.to_string());
+                return Vec::new();
+            }
+        },
+        _ => targets::permitted(machine, function, defaults).cloned().collect(),
+    };
+    let is_variadic = function.signature().is_variadic() && !matches!(mark, Mark::Listed(_));
+    if wanted.is_empty() {
+        finish::note_missed(function, "its own target leaves nothing to add");
+    } else if function.linkage() == Linkage::LLVMAvailableExternallyLinkage {
+        // The clones live with the real definition; inlining this copy would pass them by.
+        function.attributes().remove("alwaysinline");
+        function.attributes().add("noinline");
+    } else if let Some(cause) =
+        obstacle::absolute(machine, function).or(is_variadic.then_some("it is variadic"))
+    {
+        refuse(function, cause);
+    } else {
+        return wanted;
+    }
+    Vec::new()
+}
+
+fn clone<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+    targets: &[Target],
+    reason: &str,
+) -> Family<'m> {
+    if function.attributes().has("instrument-function-entry") {
+        // Done now, -finstrument-functions reports the function's one address from every version.
+        cx.run(function, "ee-instrument");
+    }
+    let mut family = Family::new(function, reason.to_owned());
+    targets.iter().for_each(|target| family.add_version(machine, target, true));
+    dispatch::add(machine, &mut family);
+    family
+}

@@ -1,0 +1,36 @@
+//! Function cloning.
+//!
+//! A cloned function is a *family*: its *entry*, which keeps the symbol and the address and
+//! ends up as the dispatcher; one *version* for each target; and the *fallback*, which holds the
+//! original body. Marked families are made and dispatched at the start, so that each version
+//! gets the whole pipeline. Automatic ones are made after inlining and dispatched last, so that
+//! a function whose clones gain nothing is left exactly as it was.
+
+mod abi;
+mod automatic;
+mod bind;
+mod dispatch;
+mod family;
+mod finish;
+mod gain;
+mod hoist;
+mod hotspot;
+mod inline;
+mod marked;
+mod obstacle;
+mod prepare;
+mod prune;
+mod reordering;
+mod select;
+mod targets;
+
+pub use automatic::AUTOMATIC;
+pub use bind::BIND;
+pub use dispatch::{DISPATCH, is_dispatcher};
+pub use family::Families;
+pub use finish::FINISH;
+pub use hoist::HOIST;
+pub use inline::INLINE;
+pub use marked::MARKED;
+pub use prepare::PREPARE;
+pub use prune::PRUNE;

@@ -1,0 +1,164 @@
+//! Decides whether a function is worth trying to clone. `prune` has the last word.
+
+use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence, Value};
+use tailor_model::target::Target;
+
+use super::family::Families;
+use super::gain::{self, Prices, Weights};
+use super::reordering::hint_value;
+use super::{bind, hotspot, targets};
+use crate::context::Context;
+use crate::machine::Machine;
+
+/// A loop that runs fewer times than this fills no wide vector.
+const MIN_TRIPS: u32 = 4;
+
+/// Fewer floating-point operations than this fill no wide vector that pays for its set-up.
+const MIN_PACKED_OPERATIONS: f64 = 16.0;
+
+pub struct Selection<'t> {
+    pub reason: String,
+    pub targets: Vec<&'t Target>,
+}
+
+/// What a function's instructions offer a better target, each counted as often as it runs.
+#[derive(Default)]
+struct Survey<'m> {
+    all: f64,
+    in_vectorizable_loops: f64,
+    float_arithmetic: f64,
+    /// A marked function that is called in a loop, and could be inlined there.
+    marked_callee: Option<Function<'m>>,
+}
+
+pub fn select<'m, 't>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    families: &Families<'m>,
+    function: Function<'m>,
+    mut targets: Vec<&'t Target>,
+) -> Option<Selection<'t>> {
+    let survey = survey(cx, families, function);
+    let (size, cheaper) =
+        (gain::size(function), cheaper_operations(cx, machine, function, &targets));
+    let is_weighty = |part: f64| part >= size || part >= 0.1 * survey.all;
+    let reason = if survey.in_vectorizable_loops > 0.0 && is_weighty(survey.in_vectorizable_loops) {
+        "it has a loop that vectorizes".to_owned()
+    } else if cheaper.iter().any(gain::Gain::is_worth_a_clone) {
+        "it has operations that take fewer instructions there".to_owned()
+    } else if survey.float_arithmetic >= MIN_PACKED_OPERATIONS
+        && survey.float_arithmetic >= 0.1 * survey.all
+    {
+        "it has floating-point arithmetic that packs into vectors".to_owned()
+    } else {
+        format!("it calls '{}' in a loop", hotspot::readable(survey.marked_callee?))
+    };
+
+    if cx.options.clone_targets.is_none() {
+        let mut gains = cheaper.iter();
+        targets.retain(|target| {
+            let is_large = gains.next().is_some_and(gain::Gain::is_large);
+            is_large || target.level.is_none_or(|level| !machine.arch.levels[level].is_rare)
+        });
+    }
+    Some(Selection { reason, targets })
+}
+
+fn survey<'m>(cx: &Context<'_, 'm>, families: &Families<'m>, function: Function<'m>) -> Survey<'m> {
+    let has_plain_loop = |function| cx.host.analyze(function).loops().into_iter().any(is_plain);
+    if has_plain_loop(function) {
+        // LLVM's own next passes begin with these, so they change nothing in the end.
+        cx.run(function, "loop-simplify,lcssa");
+    }
+    let analysis = cx.host.analyze(function);
+    let vectorizable: Vec<_> =
+        analysis.loops().into_iter().filter(|&at| is_plain(at) && may_vectorize(at)).collect();
+    let mut survey = Survey::default();
+    for block in function.blocks() {
+        let (frequency, at) = (analysis.frequency(block), analysis.loop_of(block));
+        let weight = |counts: fn(&Inst) -> bool| {
+            block.insts().filter(counts).map(|_| frequency).sum::<f64>()
+        };
+        survey.all += weight(|_| true);
+        survey.float_arithmetic += weight(is_float_arithmetic);
+        if at.is_some_and(|at| vectorizable.contains(&at)) {
+            survey.in_vectorizable_loops += weight(|_| true);
+        }
+        let callees = block.insts().filter(|_| at.is_some()).filter_map(Inst::callee);
+        let mut marked = callees.filter(|&callee| {
+            families
+                .with_entry(callee)
+                .is_some_and(|family| family.is_dispatched() && bind::may_bypass(callee))
+        });
+        survey.marked_callee = survey.marked_callee.or_else(|| marked.next());
+    }
+    survey
+}
+
+fn is_float_arithmetic(inst: &Inst) -> bool {
+    matches!(
+        inst.opcode(),
+        Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMFMul | Opcode::LLVMFDiv
+    )
+}
+
+/// Whether a loop passes the tests for vectorizing that need no costly analysis.
+fn is_plain(at: Loop) -> bool {
+    let has_vector_form = |call: Inst| {
+        let variant = "vector-function-abi-variant";
+        call.attributes().has(variant)
+            || call.callee().is_some_and(|callee| {
+                let is_memory_intrinsic = callee.name_starts_with("llvm.mem");
+                (callee.name_starts_with("llvm.") && !is_memory_intrinsic)
+                    || callee.attributes().has(variant)
+                    || is_pure_library_call(callee)
+            })
+    };
+    let hints = at.hints();
+    let is_off = hint_value(&hints, "llvm.loop.isvectorized") == Some(1)
+        || hint_value(&hints, "llvm.loop.vectorize.enable") == Some(0);
+    at.is_innermost() && !is_off && at.insts().filter(|inst| inst.is_call()).all(has_vector_form)
+}
+
+/// A function such as `sinf` without `errno`, which the vectorizer treats as an intrinsic.
+fn is_pure_library_call(callee: Function) -> bool {
+    let is_pure =
+        callee.attributes().get("memory").and_then(|memory| memory.int_value()) == Some(0);
+    callee.is_declaration() && is_pure
+}
+
+fn may_vectorize(at: Loop) -> bool {
+    let is_carried_in_lanes = |(_, kind)| {
+        matches!(kind, Recurrence::Induction | Recurrence::Reduction | Recurrence::Delayed)
+    };
+    at.is_countable()
+        && at.max_trips().is_none_or(|trips| trips >= MIN_TRIPS)
+        && at.recurrences().into_iter().all(is_carried_in_lanes)
+        && at.memory_vectorizes()
+}
+
+/// What each target saves on the function as it stands. Empty if none can save anything.
+fn cheaper_operations<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+    targets: &[&Target],
+) -> Vec<gain::Gain> {
+    let may_differ = |inst: Inst| {
+        let is_computed = inst.intrinsic_name().is_some() && !inst.ty().is_void();
+        let is_half = |value: Value| value.ty().kind() == tailor_llvm::TypeKind::LLVMHalfTypeKind;
+        is_computed || inst.ty().is_vector() || is_half(*inst) || inst.operands().any(is_half)
+    };
+    if !function.insts().any(may_differ) {
+        return Vec::new();
+    }
+    let (weights, own) = (Weights::of(cx, function), Prices::own(cx, machine, function));
+    let gain = |target: &&Target| {
+        let retarget = || {
+            machine.retarget(function, target);
+            targets::tune(machine, function, target);
+        };
+        weights.gain(&own, &Prices::under(cx, machine, function, retarget))
+    };
+    targets.iter().map(gain).collect()
+}

@@ -1,0 +1,65 @@
+//! Which targets a function is cloned for, and how each is tuned.
+
+use tailor_llvm::Function;
+use tailor_model::target::{Target, TargetError};
+
+use crate::context::Context;
+use crate::machine::Machine;
+
+/// The attributes that make up a function's target.
+pub const TARGET_ATTRIBUTES: [&str; 4] =
+    ["target-cpu", "target-features", "tune-cpu", "prefer-vector-width"];
+
+/// The targets for functions that list none: `-fclone-targets`, or else every level.
+pub fn defaults(cx: &Context, machine: &Machine) -> Result<Vec<Target>, TargetError> {
+    match &cx.options.clone_targets {
+        Some(list) => machine.targets(list),
+        None => Ok((1..machine.arch.levels.len())
+            .rev()
+            .map(|level| Target::of_level(machine.arch, level))
+            .collect()),
+    }
+}
+
+/// The same, after reporting a bad list.
+pub fn checked_defaults(cx: &Context, machine: &Machine) -> Vec<Target> {
+    defaults(cx, machine).unwrap_or_else(|error| {
+        cx.module.error(&format!("in '-fclone-targets=': {error}"));
+        Vec::new()
+    })
+}
+
+/// The targets that add something to a function's own.
+pub fn beyond<'t>(
+    machine: &Machine,
+    function: Function,
+    targets: &'t [Target],
+) -> impl Iterator<Item = &'t Target> + use<'t> {
+    let own = machine.features_of(function);
+    targets.iter().filter(move |target| !own.contains(target.features))
+}
+
+/// Those of them that a flag such as `-mno-avx512f` does not rule out.
+pub fn permitted<'t>(
+    machine: &Machine,
+    function: Function,
+    targets: &'t [Target],
+) -> impl Iterator<Item = &'t Target> + use<'t> {
+    let refused = machine.refused_by(function);
+    beyond(machine, function, targets).filter(move |target| (target.features & refused).is_empty())
+}
+
+/// Tunes a version for its target, except where the user chose a tuning.
+pub fn tune(machine: &Machine, function: Function, target: &Target) {
+    let attributes = function.attributes();
+    let own = attributes.text("tune-cpu").or_else(|| attributes.text("target-cpu"));
+    let is_neutral = own.is_none_or(|own| {
+        machine.arch.levels.iter().any(|level| [level.name, level.tune].contains(&own.as_str()))
+    });
+    if let Some(cpu) = target.tune.as_ref().filter(|_| is_neutral) {
+        attributes.set("tune-cpu", cpu);
+    }
+    if let Some(level) = target.level.filter(|_| !attributes.has("prefer-vector-width")) {
+        attributes.set("prefer-vector-width", &machine.arch.levels[level].vector_bits.to_string());
+    }
+}

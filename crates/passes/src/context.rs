@@ -1,0 +1,47 @@
+//! What every pass is given.
+
+use std::cell::OnceCell;
+use std::sync::LazyLock;
+
+use tailor_llvm::plugin::Host;
+use tailor_llvm::{Function, Module};
+use tailor_model::options::{self, CloneMode, Options};
+
+use crate::machine::Machine;
+
+/// The flags that the command which started this process handed down.
+pub fn options() -> Result<&'static Options, &'static str> {
+    static OPTIONS: LazyLock<Result<Options, String>> =
+        LazyLock::new(|| Options::decode(&std::env::var(options::VARIABLE).unwrap_or_default()));
+    OPTIONS.as_ref().map_err(String::as_str)
+}
+
+pub struct Context<'a, 'm> {
+    pub host: &'a Host<'m>,
+    pub module: Module<'m>,
+    pub options: &'static Options,
+    /// What stood between the angle brackets, if the pass was named as `name<parameters>`.
+    #[allow(dead_code)]
+    pub parameters: &'a str,
+    machine: OnceCell<Option<Machine>>,
+}
+
+impl<'a, 'm> Context<'a, 'm> {
+    pub fn new(host: &'a Host<'m>, options: &'static Options, parameters: &'a str) -> Self {
+        Self { host, module: host.module, options, parameters, machine: OnceCell::new() }
+    }
+
+    /// The module's architecture, if tailor clones on it.
+    pub fn machine(&self) -> Option<&Machine> {
+        self.machine.get_or_init(|| Machine::of(&self.module.triple())).as_ref()
+    }
+
+    pub fn clone_mode(&self) -> CloneMode {
+        self.options.clone_mode(self.host.speed_level(), self.host.size_level())
+    }
+
+    /// Runs some of LLVM's function passes, written as for `opt -passes`.
+    pub fn run(&self, function: Function<'m>, pipeline: &'static str) {
+        self.host.run_function_passes(function, pipeline).expect("a fixed pipeline parses");
+    }
+}

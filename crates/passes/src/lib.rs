@@ -1,0 +1,16 @@
+//! tailor's LLVM passes. Start reading at `pipeline.rs`.
+
+mod annotations;
+mod cloning;
+mod context;
+mod contraction;
+mod control;
+mod fp;
+pub mod machine;
+mod packs;
+mod pipeline;
+mod queries;
+
+pub use context::options;
+
+tailor_llvm::export_plugin!(&pipeline::Tailor);

@@ -1,0 +1,32 @@
+//! Answers the queries whose answer is certain in the function that asks.
+
+use std::collections::HashSet;
+
+use crate::cloning::Families;
+use crate::context::Context;
+use crate::pipeline::{Pass, When};
+
+pub const FOLD: Pass = Pass {
+    name: "tailor-fold-queries",
+    about: "Answer each CPU query that its function's target decides",
+    when: When::Always,
+    run,
+};
+
+fn run(cx: &Context) {
+    let queries = super::declared(cx);
+    let Some(machine) = (!queries.is_empty()).then(|| cx.machine()).flatten() else { return };
+    let families = Families::of(cx, machine);
+    let mut changed = HashSet::new();
+    for (declaration, wanted) in queries {
+        for call in declaration.call_sites() {
+            let function = call.function();
+            if let Some(answer) = families.knowledge(machine, function).answer(wanted) {
+                call.replace_and_simplify(call.ty().constant(answer.into()));
+                changed.insert(function);
+            }
+        }
+    }
+    // Even at -O0, code behind a false query must not reach the back end.
+    changed.into_iter().for_each(|function| function.remove_dead_blocks());
+}

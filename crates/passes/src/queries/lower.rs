@@ -1,0 +1,100 @@
+//! Turns the remaining queries into tests of the state that the run-time code fills in.
+
+use std::collections::HashMap;
+
+use tailor_llvm::{Builder, Inst, IntPredicate, Module, Opcode, Ordering, Value};
+use tailor_model::arch::StateWords;
+
+use super::runtime::Runtime;
+use crate::cloning::is_dispatcher;
+use crate::context::Context;
+use crate::pipeline::{Pass, When};
+
+pub const LOWER: Pass = Pass {
+    name: "tailor-lower-queries",
+    about: "Turn CPU queries into run-time tests, and add the code that detects the CPU",
+    when: When::Finishing,
+    run,
+};
+
+fn run(cx: &Context) {
+    let mut runtime = None;
+    // A dispatcher reads the state once, at its first query, which comes before all its others.
+    let mut read_by = HashMap::new();
+    for (declaration, wanted) in super::declared(cx) {
+        let Some(machine) = cx.machine() else { return };
+        for call in declaration.call_sites() {
+            let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx.module, machine.arch));
+            let function = call.function();
+            let first_word = if is_dispatcher(function) {
+                let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);
+                *read_by
+                    .entry(function)
+                    .or_insert_with(|| ready_word(runtime, entry().unwrap_or(call)))
+            } else {
+                ready_word(runtime, call)
+            };
+            let mask = machine.arch.test_words(wanted, machine.features_of(function));
+            call.replace_with(test(runtime, call, first_word, mask));
+            // These were inferred while the query looked pure.
+            ["memory", "nosync", "speculatable"]
+                .into_iter()
+                .for_each(|name| function.attributes().remove(name));
+        }
+        declaration.erase_if_unused();
+    }
+}
+
+fn load_word<'m>(builder: &Builder<'m>, runtime: Runtime<'m>, index: usize) -> Value<'m> {
+    let module = runtime.state.module();
+    let word = module.int(32);
+    let address = builder.element_address(word, runtime.state.into(), word.constant(index as u64));
+    let load = builder.load(word, address);
+    load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
+    load.set_metadata("nosanitize", Some(module.metadata_node(&[])));
+    load.into()
+}
+
+/// The state's first word just before `place`, after detecting the CPU if nobody has yet.
+fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> Value<'m> {
+    let (head, module) = (place.block(), runtime.state.module());
+    let rest = place.split_block();
+    head.terminator().expect("splitting leaves a branch").erase();
+
+    let first_time = head.function().add_block();
+    let builder = Builder::at_end(first_time).located_at(place);
+    let detected = builder.call(runtime.detect, &[]);
+    builder.jump(rest);
+
+    let builder = Builder::at_end(head).located_at(place);
+    let word = load_word(&builder, runtime, 0);
+    let is_unset = builder.compare(IntPredicate::LLVMIntEQ, word, word.ty().zero());
+    mark_unlikely(module, builder.branch(is_unset, first_time, rest));
+    Builder::before(place).phi(word.ty(), &[(word, head), (detected.into(), first_time)]).into()
+}
+
+fn mark_unlikely<'m>(module: Module<'m>, branch: Inst<'m>) {
+    let weight = |weight| module.int(32).constant(weight).into();
+    let weights =
+        module.metadata_node(&[module.metadata_text("branch_weights"), weight(1), weight(1 << 20)]);
+    branch.set_metadata("prof", Some(weights));
+}
+
+/// Whether the state has every bit of `mask`.
+fn test<'m>(
+    runtime: Runtime<'m>,
+    place: Inst<'m>,
+    first_word: Value<'m>,
+    mask: StateWords,
+) -> Value<'m> {
+    let builder = Builder::before(place);
+    let has_bits = |(index, bits): (usize, u32)| {
+        let word = if index == 0 { first_word } else { load_word(&builder, runtime, index) };
+        let bits = word.ty().constant(bits.into());
+        builder.compare(IntPredicate::LLVMIntEQ, builder.binary(Opcode::LLVMAnd, word, bits), bits)
+    };
+    let tests = mask.into_iter().enumerate().filter(|&(_, bits)| bits != 0).map(has_bits);
+    tests
+        .reduce(|all, next| builder.binary(Opcode::LLVMAnd, all, next))
+        .unwrap_or(place.ty().constant(1))
+}
