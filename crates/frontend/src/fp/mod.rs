@@ -1,0 +1,1 @@
+//! What the front end asks about floating-point pragmas.

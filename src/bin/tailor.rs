@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    tailor_cc::conclude("tailor", tailor_cc::commands::run())
+}

@@ -1,0 +1,55 @@
+//! The `tailor` command.
+
+mod cpu;
+mod doctor;
+mod inspect;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::{opt, plugins};
+
+/// Tools for binaries that are fitted to the CPU that runs them.
+///
+/// To compile, use tailor-cc and tailor-c++ as you would clang and clang++.
+#[derive(Parser)]
+#[command(name = "tailor", version)]
+enum Command {
+    /// Print this CPU's level
+    Cpu(cpu::Arguments),
+    /// Check that tailor can compile and run programs here
+    Doctor,
+    /// List the cloned functions in an object, archive, library or executable
+    Inspect(inspect::Arguments),
+    /// Run tailor's passes and LLVM's on IR, as opt does
+    #[command(disable_help_flag = true)]
+    Opt {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Print the path of the pass plugin, for opt -load-pass-plugin
+    PluginPath,
+}
+
+pub fn run() -> Result<ExitCode> {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(message) => {
+            message.print()?;
+            return Ok(if message.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS });
+        }
+    };
+    let out = &mut std::io::stdout();
+    match command {
+        Command::Cpu(arguments) => cpu::run(&arguments, out)?,
+        Command::Doctor => return doctor::run(out),
+        Command::Inspect(arguments) => inspect::run(&arguments, out)?,
+        Command::Opt { arguments } => return opt::run(arguments),
+        Command::PluginPath => writeln!(out, "{}", plugins::PASSES.cached()?.display())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

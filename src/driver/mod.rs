@@ -1,0 +1,72 @@
+//! `tailor-cc` and `tailor-c++`: clang, with tailor's flags taken out and its plugin put in.
+
+mod arguments;
+mod control;
+mod fp;
+mod packs;
+mod response;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+pub use arguments::Invocation;
+use tailor_model::options;
+
+use crate::{plugins, toolchain};
+
+#[derive(Clone, Copy)]
+pub enum Language {
+    C,
+    Cxx,
+}
+
+/// A macro's name is copied into the predefined text as it stands, so this adds a line there.
+/// It attaches the plugin under `-E` too, with no header to show up in dependency files.
+const ATTACH: &str = "-UTAILOR_ATTACH\n#pragma tailor_attach";
+
+pub fn run(language: Language) -> Result<ExitCode> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let asks_version = arguments.iter().any(|argument| argument == "--version");
+    let mut clang = command(language, arguments)?;
+    let cannot_run = format!("cannot run {}", clang.get_program().display());
+    if !asks_version {
+        return Err(clang.exec()).context(cannot_run);
+    }
+    // Build systems read the compiler's identity from the first line, so ours comes last.
+    let status = clang.status().context(cannot_run)?;
+    writeln!(std::io::stdout(), "tailor version {}", crate::VERSION)?;
+    Ok(crate::exit_code(status))
+}
+
+/// The clang command that does what these arguments ask.
+pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> {
+    let tool = match language {
+        Language::C => toolchain::CLANG,
+        Language::Cxx => toolchain::CLANG_CXX,
+    };
+    let mut clang = Command::new(tool.find()?);
+    if arguments.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
+        clang.args(arguments);
+        return Ok(clang);
+    }
+
+    let mut invocation = Invocation::parse(response::expand(arguments)?)?;
+    control::rewrite(&mut invocation)?;
+    fp::rewrite(&mut invocation)?;
+    packs::rewrite(&mut invocation)?;
+
+    let plugin = plugins::FRONT_END.path()?.into_os_string();
+    let mut pass_plugin = OsString::from("-fpass-plugin=");
+    pass_plugin.push(&plugin);
+    let ours = ["-load".into(), plugin, pass_plugin, "-D__TAILOR__=1".into(), ATTACH.into()];
+    // A command that only links or assembles must not warn of what we add.
+    clang.arg("--start-no-unused-arguments");
+    clang.args(ours.into_iter().flat_map(|argument| ["-Xclang".into(), argument]));
+    clang.args(&invocation.added).arg("--end-no-unused-arguments");
+    clang.args(response::fit(invocation.arguments)?);
+    clang.env(options::VARIABLE, invocation.options.encode());
+    Ok(clang)
+}

@@ -1,0 +1,65 @@
+//! The plugins, which travel inside the commands and are unpacked on first use.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rustix::fs::{Access, access};
+
+use crate::memory_file::memory_file;
+
+pub struct Plugin {
+    file: &'static str,
+    contents: &'static [u8],
+}
+
+macro_rules! embedded {
+    ($file:literal) => {
+        Plugin { file: $file, contents: include_bytes!(concat!(env!("OUT_DIR"), "/", $file)) }
+    };
+}
+
+/// For `opt` and the linker.
+pub static PASSES: Plugin = embedded!("libtailor_passes.so");
+/// For clang. It holds the passes too.
+pub static FRONT_END: Plugin = embedded!("libtailor_frontend.so");
+
+impl Plugin {
+    /// A path from which a child process can load the plugin, even if nothing is writable.
+    pub fn path(&self) -> Result<PathBuf> {
+        self.cached().or_else(|_| memory_file(self.file, self.contents))
+    }
+
+    /// A path that lasts: in the user's cache, in a folder named after this build.
+    pub fn cached(&self) -> Result<PathBuf> {
+        let folder = cache_folder().context("neither XDG_CACHE_HOME nor HOME names a folder")?;
+        let path = folder.join(self.file);
+        if !fs::metadata(&path).is_ok_and(|found| found.len() == self.contents.len() as u64) {
+            self.unpack(&folder, &path)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        // This also fails on a file system that is mounted `noexec`.
+        access(&path, Access::READ_OK | Access::EXEC_OK)
+            .with_context(|| format!("cannot load {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// The file appears whole or not at all, so any number of compiles may race here.
+    fn unpack(&self, folder: &Path, path: &Path) -> std::io::Result<()> {
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(self.contents)?;
+        file.as_file().set_permissions(Permissions::from_mode(0o755))?;
+        file.persist(path)?;
+        Ok(())
+    }
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let absolute =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?;
+    Some(base.join("tailor").join(env!("TAILOR_BUILD_ID")))
+}

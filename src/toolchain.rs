@@ -1,0 +1,54 @@
+//! Finds the LLVM tools that the commands run.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+/// The version of LLVM that the plugins were built against.
+pub const BUILT_VERSION: &str = env!("TAILOR_BUILT_VERSION");
+
+const PREFIX_VARIABLE: &str = "TAILOR_LLVM_PREFIX";
+
+#[derive(Clone, Copy)]
+pub struct Tool {
+    pub name: &'static str,
+    /// The Debian package that holds it.
+    pub package: &'static str,
+}
+
+pub const CLANG: Tool = Tool { name: "clang", package: "clang-22" };
+pub const CLANG_CXX: Tool = Tool { name: "clang++", package: "clang-22" };
+pub const OPT: Tool = Tool { name: "opt", package: "llvm-22" };
+pub const LLD: Tool = Tool { name: "ld.lld", package: "lld-22" };
+
+impl Tool {
+    /// The tool in the LLVM that tailor was built with, or in the one that the user names.
+    pub fn find(self) -> Result<PathBuf> {
+        let prefix = std::env::var_os(PREFIX_VARIABLE).filter(|prefix| !prefix.is_empty());
+        let prefix = PathBuf::from(prefix.unwrap_or_else(|| env!("TAILOR_BUILT_PREFIX").into()));
+        let (path, major) = (prefix.join("bin").join(self.name), major(BUILT_VERSION));
+        // Clang's resource folder tells its version without the cost of running it.
+        let has_resources = || {
+            ["lib", "lib64"].iter().any(|lib| prefix.join(lib).join("clang").join(major).exists())
+        };
+        let cause = if !path.exists() {
+            "is missing"
+        } else if !has_resources() {
+            "is of another version"
+        } else {
+            return Ok(path);
+        };
+        bail!(
+            "tailor needs {} {major}, but {} {cause}\n\
+             On Debian: apt-get install {}\n\
+             Elsewhere: set {PREFIX_VARIABLE} to the folder where LLVM {major} is installed.",
+            self.name,
+            path.display(),
+            self.package,
+        )
+    }
+}
+
+pub fn major(version: &str) -> &str {
+    version.split('.').next().unwrap_or(version)
+}

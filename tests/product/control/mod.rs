@@ -1,0 +1,1 @@
+//! Per-function target and optimization options, and CPU queries.

@@ -1,0 +1,1 @@
+//! Builtin packs, OpenCL C, and the other architectures.

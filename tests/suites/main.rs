@@ -1,0 +1,43 @@
+//! The tests that are data: each file under `tests/cases` and `tests/ir` is one test.
+
+mod case;
+mod script;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+
+type Runner = fn(&Path) -> Result<Completion, Failed>;
+
+/// Each suite is a folder of topics, and each topic a folder of tests.
+const SUITES: [(&str, Runner); 2] = [("cases", case::run), ("ir", script::run)];
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The values of the comment lines that read `KEY: value`.
+fn directives<'t>(text: &'t str, key: &str) -> Vec<&'t str> {
+    let value = |line: &'t str| {
+        let comment = line.strip_prefix("// ").or(line.strip_prefix("; "))?;
+        Some(comment.strip_prefix(key)?.strip_prefix(':')?.trim())
+    };
+    text.lines().filter_map(value).collect()
+}
+
+fn main() -> std::process::ExitCode {
+    let root = support::checkout("tests");
+    let mut trials = Vec::new();
+    for (suite, run) in SUITES {
+        let tests = entries(&root.join(suite)).into_iter().flat_map(|topic| entries(&topic));
+        for test in tests.filter(|test| !test.ends_with("inputs")) {
+            let name = test.strip_prefix(&root).unwrap().display().to_string();
+            trials.push(Trial::ignorable_test(name, move || run(&test)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
