@@ -1,0 +1,3 @@
+#include "../marked.h"
+
+MARKED long next(long x) { return x + 1; }

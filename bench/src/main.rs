@@ -1,0 +1,58 @@
+//! Measures tailor against its peers, and prints the results as Markdown.
+//!
+//! `tailor-cc`, `tailor-c++` and `tailor` are taken from the path.
+
+mod bench;
+mod demo;
+mod fp;
+mod kernels;
+mod measure;
+mod overhead;
+mod packs;
+mod table;
+mod workloads;
+
+use anyhow::{Result, bail};
+use bench::Bench;
+use clap::Parser;
+
+type Section = fn(&Bench) -> Result<()>;
+
+const SECTIONS: &[(&str, Section)] = &[
+    ("kernels", kernels::run),
+    ("overhead", overhead::run),
+    ("workloads", workloads::run),
+    ("fp", fp::run),
+    ("packs", packs::run),
+];
+
+#[derive(Parser)]
+struct Arguments {
+    /// The sections to run, or `demo`; all of them by default
+    sections: Vec<String>,
+    /// Run only the workloads whose name holds one of these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// How often each program runs
+    #[arg(long, default_value_t = 9)]
+    rounds: usize,
+    /// The folder that holds GCC 16's gcc and g++; without it, their columns are left out
+    #[arg(long)]
+    gcc: Option<std::path::PathBuf>,
+}
+
+fn main() -> Result<()> {
+    let Arguments { sections, only, rounds, gcc } = Arguments::parse();
+    let bench = Bench::new(rounds, only, gcc)?;
+    if sections == ["demo"] {
+        return demo::run(&bench);
+    }
+    if let Some(unknown) =
+        sections.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name))
+    {
+        bail!("no section is named '{unknown}'");
+    }
+    let is_wanted =
+        |name: &str| sections.is_empty() || sections.iter().any(|wanted| wanted == name);
+    SECTIONS.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, run)| run(&bench))
+}
