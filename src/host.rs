@@ -58,7 +58,42 @@ fn sources() -> Option<(&'static Architecture, Vec<u64>)> {
     Some((&X86_64, X86_64.sources.iter().map(read).collect()))
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(any(target_arch = "aarch64", target_arch = "riscv64"))]
+#[allow(unsafe_code)]
+unsafe extern "C" {
+    safe fn getauxval(key: u64) -> u64;
+    #[cfg(target_arch = "riscv64")]
+    fn syscall(number: i64, ...) -> i64;
+}
+
+#[cfg(target_arch = "aarch64")]
+fn sources() -> Option<(&'static Architecture, Vec<u64>)> {
+    let arch = &tailor_model::arch::aarch64::AARCH64;
+    Some((arch, arch.sources.iter().map(|&[key, ..]| getauxval(key.into())).collect()))
+}
+
+#[cfg(target_arch = "riscv64")]
+fn sources() -> Option<(&'static Architecture, Vec<u64>)> {
+    use tailor_model::arch::riscv::{RISCV64, VECTOR_STATE_KEY};
+
+    const AT_HWCAP: u64 = 16;
+    const SYS_HWPROBE: i64 = 258;
+    let read = |&[key, ..]: &[u32; 3]| {
+        if key == VECTOR_STATE_KEY {
+            return getauxval(AT_HWCAP) >> (b'v' - b'a') & 1;
+        }
+        let mut pair = [u64::from(key), 0];
+        #[allow(unsafe_code)]
+        // SAFETY: the kernel writes one key and its value, or nothing if it lacks the call.
+        unsafe {
+            syscall(SYS_HWPROBE, pair.as_mut_ptr(), 1_u64, 0_u64, 0_u64, 0_u64)
+        };
+        pair[1]
+    };
+    Some((&RISCV64, RISCV64.sources.iter().map(read).collect()))
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")))]
 fn sources() -> Option<(&'static Architecture, Vec<u64>)> {
     None
 }

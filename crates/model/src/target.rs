@@ -59,7 +59,8 @@ impl Target {
         tables: &impl CpuTables,
         text: &str,
     ) -> Result<Option<Self>, TargetError> {
-        let text = text.trim();
+        // Dispatch orders targets by their features, so a RISC-V priority decides nothing.
+        let text = text.split_once(";priority=").map_or(text, |(text, _)| text).trim();
         if text == DEFAULT {
             return Ok(None);
         }
@@ -109,8 +110,8 @@ impl Target {
         list: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<Self>, TargetError> {
         let mut targets: Vec<Self> = Vec::new();
-        for text in list {
-            let target = Self::resolve(arch, tables, text.as_ref())?;
+        for text in rejoin(list) {
+            let target = Self::resolve(arch, tables, &text)?;
             targets.extend(target.filter(|new| targets.iter().all(|old| old.name != new.name)));
         }
         targets.sort_by_key(|target| Reverse(target.rank(arch)));
@@ -130,6 +131,19 @@ impl Target {
     }
 }
 
+/// Undoes the split of a list at the commas inside RISC-V's `arch=+zbb,+zbc`.
+fn rejoin(list: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut texts: Vec<String> = Vec::new();
+    for text in list {
+        let text = text.as_ref().trim();
+        match texts.last_mut().filter(|last| last.starts_with("arch=+") && text.starts_with('+')) {
+            Some(last) => last.push_str(text),
+            None => texts.push(text.to_owned()),
+        }
+    }
+    texts
+}
+
 /// Adds the features that compilers enable along with those in the set.
 pub fn with_companions(arch: &Architecture, set: FeatureSet) -> FeatureSet {
     let pairs = arch.companions.iter().filter(|(first, _)| set.contains(arch.set_of([first])));
@@ -137,11 +151,12 @@ pub fn with_companions(arch: &Architecture, set: FeatureSet) -> FeatureSet {
 }
 
 fn is_foreign(arch: &Architecture, tables: &impl CpuTables, part: &str) -> bool {
-    // PowerPC writes `cpu=power9`; RISC-V, `arch=rv64gcv` and `;priority=2`.
+    // PowerPC writes `cpu=power9`.
     let name = part.strip_prefix("cpu=").unwrap_or(part);
-    let name = name.split_once(";priority=").map_or(name, |(name, _)| name);
     let mut others = ARCHITECTURES.iter().filter(|other| other.name != arch.name);
-    others.any(|other| other.level(name).is_some()) || tables.is_foreign(name)
+    let is_theirs =
+        |other: &&Architecture| other.level(name).is_some() || (other.respell)(name).is_some();
+    others.any(is_theirs) || tables.is_foreign(name)
 }
 
 fn unknown_part(arch: &Architecture, tables: &impl CpuTables, part: &str) -> TargetError {
@@ -210,6 +225,12 @@ mod tests {
     #[test]
     fn other_architectures_are_skipped() {
         assert_eq!(suffixes("sve2,sve2+aes,cpu=power9,avx2"), ["avx2"]);
+    }
+
+    #[test]
+    fn a_risc_v_list_of_extensions_is_one_target() {
+        assert_eq!(suffixes("arch=+avx2,+bmi;priority=2,arch=+fma"), ["avx2_bmi", "fma"]);
+        assert_eq!(suffixes("arch=rv64gcv,fp16,armv9-a,riscv64-b,avx2"), ["avx2"]);
     }
 
     #[test]

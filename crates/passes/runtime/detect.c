@@ -1,6 +1,6 @@
 // Finds out what the CPU can do. Every object that dispatches carries this function, and the
 // linker keeps one copy. It may run before the C library is ready, or with none at all, so it
-// calls nothing. Threads that race through it store the same values.
+// needs nothing of one. Threads that race through it store the same values.
 //
 // The tables, and the layout of the state, come from crates/model/src/arch.
 
@@ -33,8 +33,12 @@ extern const struct level __tailor_levels[];
 uint32_t __tailor_state[STATE_WORDS];
 
 // Each architecture gives read_source, system_call and its numbers, and CONVENTION.
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
 #include "x86.h"
+#elif defined(__aarch64__)
+#include "aarch64.h"
+#elif defined(__riscv)
+#include "riscv.h"
 #endif
 
 #include "cap.h"

@@ -1,5 +1,6 @@
-// x86-64: CPUID, and XCR0 for the registers that the operating system saves.
+// x86: CPUID, and XCR0 for the registers that the operating system saves.
 
+#ifdef __x86_64__
 // A dispatcher's arguments stay in their registers across the call, so it needs no frame.
 #define CONVENTION [[clang::preserve_all]]
 
@@ -12,6 +13,25 @@ INLINE long system_call(long number, long first, long second, long third) {
                    : "rcx", "r11", "memory");
   return number;
 }
+
+INLINE bool has_cpuid(void) { return true; }
+#else
+#define CONVENTION
+
+enum { SYS_READ = 3, SYS_CLOSE = 6, SYS_OPENAT = 295, OPEN_CLOEXEC = 02000000 };
+
+INLINE long system_call(long number, long first, long second, long third) {
+  __asm__ volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(third) : "memory");
+  return number;
+}
+
+// A CPU has the instruction if this flag can be changed.
+INLINE bool has_cpuid(void) {
+  const uint32_t id = 1u << 21, flags = __builtin_ia32_readeflags_u32();
+  __builtin_ia32_writeeflags_u32(flags ^ id);
+  return (__builtin_ia32_readeflags_u32() ^ flags) & id;
+}
+#endif
 
 INLINE uint32_t cpuid(uint32_t leaf, uint32_t subleaf, uint32_t index) {
   uint32_t out[4];
@@ -32,6 +52,8 @@ INLINE uint64_t saved_registers(void) {
 }
 
 INLINE uint64_t read_source(const uint32_t key[3]) {
+  if (!has_cpuid())
+    return 0;
   if (key[0] == UINT32_MAX)
     return saved_registers();
   // A leaf beyond the last of its range answers with another leaf's bits.

@@ -4,8 +4,9 @@
 //! would round differently in a clone with FMA than in a baseline without. So it is split in
 //! every function that cannot fuse it, cloned or not: any of them may be inlined into a clone.
 
-use tailor_llvm::{Builder, Inst, Opcode, TypeKind};
+use tailor_llvm::{Builder, Function, Inst, Opcode, TypeKind, Value};
 
+use crate::cloning::Families;
 use crate::context::Context;
 use crate::machine::Machine;
 use crate::pipeline::{Pass, When};
@@ -46,4 +47,49 @@ fn split(call: Inst) {
         inst.copy_fast_math_flags(call);
     }
     call.replace_with(sum);
+}
+
+pub const PIN: Pass = Pass {
+    name: "tailor-pin-fmuladd",
+    about: "Keep the vectorizer from unfusing a sum of products in some versions of a function",
+    when: When::Finishing,
+    run: pin,
+};
+
+/// The multiply-adds that the vectorizer may unfuse. Where it vectorizes a sum in order, it
+/// multiplies first and adds afterwards, so the result depends on which iterations it takes.
+pub fn unstable_in<'m>(machine: &Machine, function: Function<'m>) -> Vec<Inst<'m>> {
+    if !machine.arch.has_ordered_reductions {
+        return Vec::new();
+    }
+    let is_unstable = |call: &Inst| {
+        call.intrinsic_name() == Some("llvm.fmuladd")
+            && !call.may_reassociate()
+            && may_be_running_sum(call.operand(2))
+    };
+    function.calls().filter(is_unstable).collect()
+}
+
+fn may_be_running_sum(addend: Value) -> bool {
+    let (mut open, mut seen) = (vec![addend], std::collections::HashSet::new());
+    while let Some(value) = open.pop() {
+        let Some(inst) = value.as_inst().filter(|&inst| seen.insert(inst)) else { continue };
+        match inst.opcode() {
+            Opcode::LLVMPHI => return true,
+            Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMSelect => {
+                open.extend(inst.operands())
+            }
+            _ if inst.intrinsic_name() == Some("llvm.fmuladd") => open.push(inst.operand(2)),
+            _ => {}
+        }
+    }
+    false
+}
+
+fn pin(cx: &Context) {
+    let Some((families, machine)) = Families::any(cx) else { return };
+    let bodies = families.all.iter().flat_map(|family| family.bodies());
+    for call in bodies.flat_map(|body| unstable_in(machine, body)) {
+        call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
+    }
 }

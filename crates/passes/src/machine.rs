@@ -1,9 +1,14 @@
 //! An architecture's table joined with what LLVM knows of it.
 
+mod builtin_queries;
+mod conventions;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-use tailor_llvm::{Function, TargetTables};
+pub(crate) use builtin_queries::LIFT;
+pub(crate) use conventions::PLAIN_CALLS;
+use tailor_llvm::{Function, Inst, TargetTables, TypeKind};
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 use tailor_model::target::{CpuTables, Target, TargetError, with_companions};
@@ -11,13 +16,6 @@ use tailor_model::target::{CpuTables, Target, TargetError, with_companions};
 /// The architectures whose names may stand in a list of targets that also serves this one.
 const OTHER_TRIPLES: [&str; 7] =
     ["x86_64", "aarch64", "riscv64", "powerpc64le", "arm", "s390x", "loongarch64"];
-
-/// Names that other architectures' `target_clones` takes, and that LLVM's tables spell otherwise.
-const OTHER_SPELLINGS: [&str; 12] = [
-    "simd", "fp", "rng", "fp16", "jscvt", "fcma", "frintts", "dpb", "dpb2", "memtag", "rcpc2",
-    "flagm2",
-];
-const OTHER_PREFIXES: [&str; 5] = ["armv8", "armv9", "rv32", "rv64", "power"];
 
 pub struct Machine {
     pub arch: &'static Architecture,
@@ -52,9 +50,34 @@ impl Machine {
 
     /// The features that a function's flags or attributes turn off by name.
     pub fn refused_by(&self, function: Function) -> FeatureSet {
-        let flags = function.attributes().text("target-features").unwrap_or_default();
+        let flags = function.attributes().text("target-features");
+        let flags = flags.filter(|_| !self.arch.lists_absent_features).unwrap_or_default();
         self.arch.set_of(flags.split(',').filter_map(|flag| flag.strip_prefix('-')))
             - self.features_of(function)
+    }
+
+    /// Whether the vectorizer gave `function` what `lower`'s target lacks and the cost model cannot
+    /// price there: scalable vectors, or dot products.
+    pub fn outscales(&self, function: Function, lower: Function) -> bool {
+        let lacks = |name| {
+            self.arch.feature(name).is_some_and(|set| !self.features_of(lower).contains(set))
+        };
+        let is_scalable = |inst: Inst| inst.ty().kind() == TypeKind::LLVMScalableVectorTypeKind;
+        let is_dot = |inst: Inst| inst.intrinsic_name() == Some("llvm.vector.partial.reduce.add");
+        (self.arch.scalable_feature.is_some_and(lacks) && function.insts().any(is_scalable))
+            || (lacks("dotprod") && function.insts().any(is_dot))
+    }
+
+    /// What one of LLVM's features stands for. One that no program can test for, such as `v8.2a`,
+    /// stands for the features in it that the compiler emits.
+    fn meaning(&self, feature: &str) -> Option<FeatureSet> {
+        self.tables.features.get(feature)?;
+        let all = self.enabled(String::new(), format!("+{feature}"));
+        let emitted = self.arch.members(all).filter(|member| member.unprompted);
+        Some(match self.arch.feature(feature) {
+            Some(own) => own | all,
+            None => self.arch.set_of(emitted.map(|member| member.name)),
+        })
     }
 
     /// What a query for a level or feature asks for.
@@ -91,8 +114,10 @@ impl CpuTables for Machine {
     }
 
     fn implied(&self, feature: &str) -> Option<FeatureSet> {
-        let own = self.arch.feature(feature).filter(|_| self.tables.features.contains(feature))?;
-        Some(own | self.enabled(String::new(), format!("+{feature}")))
+        match self.arch.feature(feature) {
+            Some(_) => self.meaning(feature),
+            None => (self.arch.respell)(feature)?.iter().map(|part| self.meaning(part)).collect(),
+        }
     }
 
     fn is_foreign(&self, name: &str) -> bool {
@@ -100,8 +125,7 @@ impl CpuTables for Machine {
             let all = OTHER_TRIPLES.into_iter().filter_map(TargetTables::of);
             all.filter(|other| other.features != self.tables.features).collect()
         });
-        OTHER_SPELLINGS.contains(&name)
-            || OTHER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        ["rv32", "power"].iter().any(|prefix| name.starts_with(prefix))
             || others.iter().any(|other| other.cpus.contains(name) || other.features.contains(name))
     }
 

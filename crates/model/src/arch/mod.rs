@@ -1,5 +1,7 @@
 //! What differs by architecture: its levels, its features, and how a program finds them.
 
+pub mod aarch64;
+pub mod riscv;
 mod state;
 pub mod x86;
 
@@ -8,7 +10,8 @@ pub use state::{CAP_VARIABLE, LEVEL_NAME_SIZE, READY, STATE_WORDS, StateWords};
 use crate::features::FeatureSet;
 
 /// Every architecture on which tailor clones.
-pub static ARCHITECTURES: &[&Architecture] = &[&x86::X86_64];
+pub static ARCHITECTURES: &[&Architecture] =
+    &[&x86::X86_64, &aarch64::AARCH64, &riscv::RISCV64, &x86::I386];
 
 #[derive(Debug)]
 pub struct Architecture {
@@ -29,6 +32,16 @@ pub struct Architecture {
     pub portable_vector_bits: u64,
     /// With any of these, the back end fuses `llvm.fmuladd`.
     pub fusing_features: &'static [&'static str],
+    /// LLVM's features for a name that users write and LLVM's tables lack, such as `rv64gcv`.
+    pub respell: fn(&str) -> Option<Vec<String>>,
+    /// The feature that brings vectors whose length only the CPU knows.
+    pub scalable_feature: Option<&'static str>,
+    /// Clang lists every feature that `-march` leaves out as turned off, so none counts as refused.
+    pub lists_absent_features: bool,
+    /// The vectorizer takes on sums whose order it must keep.
+    pub has_ordered_reductions: bool,
+    /// The back end can pass variadic arguments on in a tail call.
+    pub forwards_variadic: bool,
 }
 
 #[derive(Debug)]
@@ -51,6 +64,16 @@ pub struct Feature {
     pub probe: Probe,
     /// Whether the compiler uses it in ordinary code, and not only for an intrinsic.
     pub unprompted: bool,
+}
+
+impl Feature {
+    const fn unprompted(name: &'static str, source: u8, bit: u8, gate: u8) -> Self {
+        Self { name, probe: Probe { source, bit, gate }, unprompted: true }
+    }
+
+    const fn on_request(self) -> Self {
+        Self { unprompted: false, ..self }
+    }
 }
 
 /// Where a running program reads whether it may use a feature.
@@ -173,6 +196,23 @@ mod tests {
         assert_eq!(arch.spell(set), "x86-64-v3,aes");
         assert_eq!(arch.read("x86-64-v3,aes"), Some(set));
         assert_eq!(arch.read("x86-64-v3,nonsense"), None);
+    }
+
+    #[test]
+    fn detection_that_needs_linux_is_used_only_there() {
+        let name = |triple| Architecture::of_triple(triple).map(|arch| arch.name);
+        assert_eq!(name("aarch64-unknown-linux-musl"), Some("aarch64"));
+        assert_eq!(name("riscv64-unknown-linux-gnu"), Some("riscv64"));
+        assert_eq!(name("i686-pc-linux-gnu"), Some("i386"));
+        for triple in [
+            "aarch64-unknown-none-elf",
+            "aarch64_be-unknown-linux-gnu",
+            "aarch64-unknown-linux-gnu_ilp32",
+            "riscv64-unknown-unknown-elf",
+            "riscv32-unknown-linux-gnu",
+        ] {
+            assert_eq!(name(triple), None);
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! x86-64: the psABI's levels and one above them, and the CPUID bit of each feature.
+//! x86: the psABI's levels and one above them, 32-bit x86, and the CPUID bit of each feature.
 
-use super::{Architecture, Feature, Level, Probe};
+use super::{Architecture, Feature, Level};
 
 pub static X86_64: Architecture = Architecture {
     name: "x86-64",
@@ -60,6 +60,32 @@ pub static X86_64: Architecture = Architecture {
     vector_base: &["sse2"],
     portable_vector_bits: 128,
     fusing_features: &["fma", "fma4"],
+    respell: |_| None,
+    scalable_feature: None,
+    lists_absent_features: false,
+    has_ordered_reductions: false,
+    forwards_variadic: true,
+};
+
+/// SSE2 rounds each operation where the x87 keeps extra bits, so it is the `vector_base` here:
+/// over an x87 baseline, only marked functions are cloned.
+pub static I386: Architecture = Architecture {
+    name: "i386",
+    matches: |triple| {
+        matches!(triple.arch, "i386" | "i486" | "i586" | "i686") && triple.is_linux_or_bare()
+    },
+    levels: &[
+        Level { name: "i386", adds: &[], tune: "generic", vector_bits: 128, is_rare: false },
+        Level {
+            name: "sse2",
+            adds: &["cmov", "cx8", "fxsr", "mmx", "sse", "sse2"],
+            tune: "generic",
+            vector_bits: 128,
+            is_rare: false,
+        },
+    ],
+    portable_vector_bits: 0,
+    ..X86_64
 };
 
 /// The leaf that stands for the registers which the operating system saves, and not for CPUID.
@@ -115,11 +141,11 @@ const SOURCES: &[[u32; 3]] = &[
 ];
 
 const fn unprompted(name: &'static str, source: Source, bit: u8, gate: u8) -> Feature {
-    Feature { name, probe: Probe { source: source as u8, bit, gate }, unprompted: true }
+    Feature::unprompted(name, source as u8, bit, gate)
 }
 
 const fn on_request(name: &'static str, source: Source, bit: u8, gate: u8) -> Feature {
-    Feature { unprompted: false, ..unprompted(name, source, bit, gate) }
+    unprompted(name, source, bit, gate).on_request()
 }
 
 /// Of two targets that are otherwise equal, the one with the later feature is tried first.

@@ -23,7 +23,16 @@ pub const SETTLED: &str = "tailor-settled";
 
 fn run(cx: &Context) {
     let mode = cx.clone_mode();
-    let Some(machine) = cx.machine().filter(|_| mode != CloneMode::Marked) else { return };
+    if mode == CloneMode::Marked {
+        return;
+    }
+    let Some(machine) = cx.machine() else {
+        if cx.options.clone.is_some() || cx.options.clone_targets.is_some() {
+            let (file, triple) = (cx.module.source_name(), cx.module.triple());
+            cx.module.warning(&format!("{file}: tailor does not clone for {triple}"));
+        }
+        return;
+    };
     let defaults = targets::defaults(cx, machine).unwrap_or_default();
     let families = Families::of(cx, machine);
     let mut plans = Vec::new();

@@ -1,10 +1,12 @@
 //! What keeps a function from being cloned.
 
 use tailor_llvm::{CallingConvention, Function, Inst, Slot};
+use tailor_model::arch::x86::I386;
 
 use super::family::VERSION;
 use super::{abi, is_dispatcher, reordering};
 use crate::context::Context;
+use crate::contraction;
 use crate::machine::Machine;
 
 /// Conventions under which no vector register is preserved beyond its low 128 bits, so that a
@@ -17,6 +19,24 @@ const PLAIN_CONVENTIONS: [CallingConvention; 7] = [
     CallingConvention::PRESERVE_NONE,
     CallingConvention::X86_64_SYSV,
     CallingConvention::WIN64,
+];
+
+/// A function with one of these shares a mode or state of Arm's matrix unit with its caller.
+const MATRIX_ATTRIBUTES: [&str; 14] = [
+    "aarch64_pstate_sm_enabled",
+    "aarch64_pstate_sm_compatible",
+    "aarch64_pstate_sm_body",
+    "aarch64_za_state_agnostic",
+    "aarch64_new_za",
+    "aarch64_in_za",
+    "aarch64_out_za",
+    "aarch64_inout_za",
+    "aarch64_preserves_za",
+    "aarch64_new_zt0",
+    "aarch64_in_zt0",
+    "aarch64_out_zt0",
+    "aarch64_inout_zt0",
+    "aarch64_preserves_zt0",
 ];
 
 /// Whether this function is already part of a family, of this run or an earlier one.
@@ -34,12 +54,16 @@ pub fn absolute(machine: &Machine, function: Function) -> Option<&'static str> {
         Some("it returns twice")
     } else if !PLAIN_CONVENTIONS.contains(&function.calling_convention())
         || attributes.has("no_caller_saved_registers")
+        || attributes.has("interrupt")
+        || MATRIX_ATTRIBUTES.iter().any(|name| attributes.has(name))
     {
         Some("it has a special calling convention")
     } else if function.has_address_taken_block() {
         Some("it takes the address of a label")
     } else if is_wide && function.signature().is_variadic() {
         Some("it is variadic and passes wide vectors")
+    } else if !machine.arch.forwards_variadic && function.signature().is_variadic() {
+        Some("it is variadic, and this architecture cannot pass its arguments on")
     } else {
         function.calls().find_map(|call| in_call(machine, call))
     }
@@ -89,6 +113,8 @@ pub fn unless_marked<'m>(
         || (0..function.parameters().len()).any(is_in_place)
     {
         Some("it is variadic")
+    } else if !has_vectors && machine.arch.name == I386.name {
+        Some("SSE2 would change the x87's results, which only marking it allows")
     } else if !has_vectors || attributes.has("noimplicitfloat") {
         Some("it is compiled without vector registers")
     } else if attributes.has("tailor-own-target") {
@@ -103,6 +129,8 @@ pub fn unless_marked<'m>(
         Some("it reads its return or frame address")
     } else if reordering::is_licensed_in(cx, function) {
         Some("a loop pragma lets the vector width change its floating-point results")
+    } else if !contraction::unstable_in(machine, function).is_empty() {
+        Some("the vector width would decide which of its multiply-adds are fused")
     } else {
         None
     }
@@ -118,7 +146,7 @@ fn statements(assembly: &str) -> impl Iterator<Item = &str> {
 
 /// Whether assembly is at most an optimization barrier, padding or a comment.
 fn is_only_layout(assembly: &str) -> bool {
-    let starts = ["nop", ".p2align", ".align", ".balign", "#"];
+    let starts = ["nop", ".p2align", ".align", ".balign", "#", "//"];
     statements(assembly).all(|statement| starts.iter().any(|start| statement.starts_with(start)))
 }
 

@@ -61,10 +61,12 @@ fn gains<'m>(
             .into_iter()
             .for_each(|name| priced.attributes().copy(name, lower.attributes()))
     };
-    let gain = Weights::of(cx, priced)
-        .gain(&Prices::under(cx, machine, priced, as_lower), &Prices::own(cx, machine, priced));
+    let gains = machine.outscales(priced, lower)
+        || Weights::of(cx, priced)
+            .gain(&Prices::under(cx, machine, priced, as_lower), &Prices::own(cx, machine, priced))
+            .is_worth_a_clone();
     if let Some(trial) = trial {
         trial.erase_if_unused();
     }
-    gain.is_worth_a_clone()
+    gains
 }

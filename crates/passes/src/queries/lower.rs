@@ -26,7 +26,7 @@ fn run(cx: &Context) {
         for call in declaration.call_sites() {
             let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx.module, machine.arch));
             let function = call.function();
-            let first_word = if is_dispatcher(function) {
+            let (first_word, first_load) = if is_dispatcher(function) {
                 let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);
                 *read_by
                     .entry(function)
@@ -35,6 +35,10 @@ fn run(cx: &Context) {
                 ready_word(runtime, call)
             };
             let mask = machine.arch.test_words(wanted, machine.features_of(function));
+            if mask[1..].iter().any(|&bits| bits != 0) {
+                // The first word vouches for the others. Alone it needs no barrier.
+                first_load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
+            }
             call.replace_with(test(runtime, call, first_word, mask));
             // These were inferred while the query looked pure.
             ["memory", "nosync", "speculatable"]
@@ -45,18 +49,19 @@ fn run(cx: &Context) {
     }
 }
 
-fn load_word<'m>(builder: &Builder<'m>, runtime: Runtime<'m>, index: usize) -> Value<'m> {
+fn load_word<'m>(builder: &Builder<'m>, runtime: Runtime<'m>, index: usize) -> Inst<'m> {
     let module = runtime.state.module();
     let word = module.int(32);
     let address = builder.element_address(word, runtime.state.into(), word.constant(index as u64));
     let load = builder.load(word, address);
-    load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
+    load.set_atomic(Ordering::LLVMAtomicOrderingMonotonic);
     load.set_metadata("nosanitize", Some(module.metadata_node(&[])));
-    load.into()
+    load
 }
 
-/// The state's first word just before `place`, after detecting the CPU if nobody has yet.
-fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> Value<'m> {
+/// The state's first word just before `place`, after detecting the CPU if nobody has yet,
+/// and the load that reads it.
+fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> (Value<'m>, Inst<'m>) {
     let (head, module) = (place.block(), runtime.state.module());
     let rest = place.split_block();
     head.terminator().expect("splitting leaves a branch").erase();
@@ -67,10 +72,11 @@ fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> Value<'m> {
     builder.jump(rest);
 
     let builder = Builder::at_end(head).located_at(place);
-    let word = load_word(&builder, runtime, 0);
+    let load = load_word(&builder, runtime, 0);
+    let word = *load;
     let is_unset = builder.compare(IntPredicate::LLVMIntEQ, word, word.ty().zero());
     mark_unlikely(module, builder.branch(is_unset, first_time, rest));
-    Builder::before(place).phi(word.ty(), &[(word, head), (detected.into(), first_time)]).into()
+    (*Builder::before(place).phi(word.ty(), &[(word, head), (*detected, first_time)]), load)
 }
 
 fn mark_unlikely<'m>(module: Module<'m>, branch: Inst<'m>) {
@@ -89,7 +95,7 @@ fn test<'m>(
 ) -> Value<'m> {
     let builder = Builder::before(place);
     let has_bits = |(index, bits): (usize, u32)| {
-        let word = if index == 0 { first_word } else { load_word(&builder, runtime, index) };
+        let word = if index == 0 { first_word } else { *load_word(&builder, runtime, index) };
         let bits = word.ty().constant(bits.into());
         builder.compare(IntPredicate::LLVMIntEQ, builder.binary(Opcode::LLVMAnd, word, bits), bits)
     };

@@ -1,6 +1,6 @@
 //! Adds `runtime/detect.c` and its tables to a module.
 
-use tailor_llvm::{Function, Global, Linkage, Module};
+use tailor_llvm::{Function, Global, Inst, Linkage, Module};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
@@ -10,7 +10,8 @@ macro_rules! bitcode {
     };
 }
 
-const BITCODE: &[(&str, &[u8])] = &[bitcode!("x86-64")];
+const BITCODE: &[(&str, &[u8])] =
+    &[bitcode!("x86-64"), bitcode!("aarch64"), bitcode!("riscv64"), bitcode!("i386")];
 
 #[derive(Clone, Copy)]
 pub struct Runtime<'m> {
@@ -48,6 +49,7 @@ impl<'m> Runtime<'m> {
         for attribute in ["cold", "noinline", "noprofile", "nosanitize_coverage"] {
             detect.attributes().add(attribute);
         }
+        detect.calls().filter_map(Inst::callee).chain([detect]).for_each(fit_float_abi);
         for (name, bytes) in tables {
             let declaration = module.variable(name).expect("the run-time code reads every table");
             let table = module.add_variable("__tailor_table", module.bytes(&bytes), true);
@@ -58,6 +60,16 @@ impl<'m> Runtime<'m> {
             declaration.erase_if_unused();
         }
         Self { state, detect }
+    }
+}
+
+/// RISC-V's back end wants every function to have the registers that the module's ABI names.
+fn fit_float_abi(function: Function) {
+    let abi = function.module().flag("target-abi").and_then(|abi| abi.as_text());
+    if let Some(registers @ ("f" | "d")) = abi.as_ref().and_then(|abi| abi.strip_prefix("lp64"))
+        && let Some(own) = function.attributes().text("target-features")
+    {
+        function.attributes().set("target-features", &format!("{own},+{registers}"));
     }
 }
 
