@@ -1,12 +1,40 @@
-//! Floating-point environments.
+//! Floating-point environments: what they say, what they allow, and how they are written.
+
+mod env;
+mod flags;
+pub mod fold;
+pub mod library;
+mod op;
+pub mod placement;
+mod request;
+mod rules;
+pub mod text;
+
+pub use env::{Denormal, Denormals, Env, ExceptMode, Fixed, FunctionEnv, Rounding};
+pub use flags::{FastMath, FlagEdit};
+pub use op::{Format, Op, Overloads, Predicate};
+pub use request::Request;
+pub use rules::Effects;
 
 /// The flags that this part of tailor reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {}
+pub struct Options {
+    /// Every operation quiets a signaling NaN.
+    pub signaling_nans: bool,
+    /// Do not warn of `<fenv.h>` calls that the file's flags and pragmas leave undefined.
+    pub allow_undeclared_access: bool,
+}
 
 impl Options {
     /// Reads one argument, and says whether it was one of these flags.
-    pub fn accept(&mut self, _argument: &str) -> Result<bool, String> {
-        Ok(false)
+    pub fn accept(&mut self, argument: &str) -> Result<bool, String> {
+        match argument {
+            "-fsignaling-nans" => self.signaling_nans = true,
+            "-fno-signaling-nans" => self.signaling_nans = false,
+            "-Wfenv-access" => self.allow_undeclared_access = false,
+            "-Wno-fenv-access" => self.allow_undeclared_access = true,
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 }
