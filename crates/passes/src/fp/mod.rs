@@ -1,11 +1,127 @@
 //! Floating-point environments.
+//!
+//! While LLVM optimizes, an operation with an environment is a *carrier*: a call to a declaration that names the
+//! operation and shows LLVM exactly the side effects that the environment implies. LLVM's own passes then merge, move,
+//! delete and vectorize it legally, and never rewrite it. `docs/floating-point.md` has the whole picture.
 
-use crate::pipeline::{FunctionPass, Pass};
+mod algebra;
+mod calls;
+mod carrier;
+mod export;
+mod flags;
+mod function_env;
+mod lift;
+mod lower;
+mod motion;
+mod operation;
+mod precise;
+mod settle;
+mod simd;
+mod simplify;
+mod source;
+mod widen;
 
-pub const START: &[Pass] = &[];
-pub const AFTER_INLINING: &[FunctionPass] = &[];
-pub const PEEPHOLE: &[FunctionPass] = &[];
+use tailor_llvm::Function;
+
+use crate::context::Context;
+use crate::pipeline::{FunctionPass, Pass, When};
+
+pub const START: &[Pass] = &[LIFT, lower::SPLIT_MULADD, PREPARE];
+pub const AFTER_INLINING: &[FunctionPass] = &[SETTLE, PROTECT];
+pub const PEEPHOLE: &[FunctionPass] = &[INFER, SIMPLIFY, ALGEBRA, MERGE, HOIST];
 pub const EARLY: &[Pass] = &[];
-pub const VECTORIZER_START: &[FunctionPass] = &[];
-pub const LAST: &[Pass] = &[];
-pub const BY_NAME: &[Pass] = &[];
+pub const VECTORIZER_START: &[FunctionPass] = &[SIMPLIFY, HOIST, WIDEN];
+pub const LAST: &[Pass] = &[lower::PASS];
+pub const BY_NAME: &[Pass] = &[INFER_ALL, EXPORT, flags::PASS];
+
+const LIFT: Pass = Pass {
+    name: "tailor-fp-lift",
+    about: "Turn fpenv operations and constrained intrinsics into carriers",
+    when: When::Always,
+    run: lift::run,
+};
+
+const PREPARE: Pass = Pass {
+    name: "tailor-fp-prepare",
+    about: "Run what must precede LLVM's first simplification",
+    when: When::Always,
+    run: |cx| {
+        run_on_all(cx, &[SETTLE, INFER, ALGEBRA, PROTECT]);
+        settle::hold_calls(cx.module);
+    },
+};
+
+const INFER_ALL: Pass = Pass {
+    name: "tailor-fp-attrs",
+    about: "Infer fixed_fpenv for the whole module, callees first",
+    when: When::Always,
+    run: |cx| run_on_all(cx, &[INFER]),
+};
+
+const EXPORT: Pass = Pass {
+    name: "tailor-fp-export",
+    about: "Turn carriers into the form that prints as fpenv syntax",
+    when: When::Always,
+    run: export::run,
+};
+
+const SETTLE: FunctionPass = FunctionPass {
+    name: "tailor-fp-settle",
+    about: "Update fixed_fpenv and fpstatus_read after inlining",
+    run: settle::settle,
+};
+
+const INFER: FunctionPass = FunctionPass {
+    name: "tailor-fp-infer",
+    about: "Infer fixed_fpenv where no mode can change",
+    run: settle::infer,
+};
+
+const SIMPLIFY: FunctionPass = FunctionPass {
+    name: "tailor-fp-simplify",
+    about: "Fold, simplify and delete operations by their fpenv",
+    run: simplify::run,
+};
+
+const MERGE: FunctionPass = FunctionPass {
+    name: "tailor-fp-merge",
+    about: "Merge equal operations across calls that keep the modes",
+    run: motion::merge,
+};
+
+const HOIST: FunctionPass = FunctionPass {
+    name: "tailor-fp-hoist",
+    about: "Hoist operations out of loops whose calls keep the modes",
+    run: motion::hoist,
+};
+
+const WIDEN: FunctionPass = FunctionPass {
+    name: "tailor-fp-widen",
+    about: "Offer the vectorizers wide forms of operations with an fpenv",
+    run: widen::run,
+};
+
+const ALGEBRA: FunctionPass = FunctionPass {
+    name: "tailor-fp-algebra",
+    about: "Apply the fast-math identities that all operations involved allow",
+    run: algebra::run,
+};
+
+const PROTECT: FunctionPass = FunctionPass {
+    name: "tailor-fp-protect",
+    about: "Hide precise operations from the reassociation of their users",
+    run: precise::protect,
+};
+
+fn run_on_all(cx: &Context, passes: &[FunctionPass]) {
+    for function in calls::callees_first(cx.module) {
+        for pass in passes {
+            (pass.run)(cx, function);
+        }
+    }
+}
+
+/// Whether the function may hold carriers and may be optimized.
+fn is_optimizable(function: Function) -> bool {
+    carrier::in_use(function.module()) && !function.attributes().has("optnone")
+}

@@ -1,0 +1,331 @@
+// Rewrites function bodies so that their floating-point state survives into the IR.
+#include "fp_rewrite.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using namespace tailor;
+
+namespace {
+
+struct State {
+  int8_t Rounding;
+  uint8_t Exceptions;
+
+  explicit State(FPOptions Options)
+      : Rounding(int8_t(Options.getConstRoundingMode())),
+        Exceptions(uint8_t(Options.getExceptionMode())) {}
+};
+
+} // namespace
+
+extern "C" {
+void tailor_fp_region(State, Sink Begin, Sink End);
+void tailor_fp_library_call(State, Str Name, Str Symbol, Sink StandIn, Sink Error);
+void tailor_fp_check_access(Str Name, bool DeclaresRounding, bool DeclaresFlags, Sink Warning);
+}
+
+namespace {
+
+bool hasConstantMode(FPOptions Options) {
+  return Options.getConstRoundingMode() != llvm::RoundingMode::Dynamic;
+}
+
+bool isSpecial(FPOptions Options) { return hasConstantMode(Options) || Options.isFPConstrained(); }
+
+/// The bits that LLVM gives the flags `reassoc`, `nnan` and `ninf`.
+unsigned assumptions(FPOptions Options) {
+  return Options.getAllowFPReassociate() | Options.getNoHonorNaNs() << 1 |
+         Options.getNoHonorInfs() << 2;
+}
+
+bool isFloating(QualType Type) {
+  return !Type.isNull() && (Type->hasFloatingRepresentation() || Type->isComplexType());
+}
+
+bool holdsStatement(const Stmt *S) {
+  return S && (isa<StmtExpr, CoroutineSuspendExpr, CXXThrowExpr>(S) ||
+               llvm::any_of(S->children(), holdsStatement));
+}
+
+bool isInSystemHeader(const Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
+}
+
+/// Whether this is one of the wrappers in <immintrin.h>, <arm_neon.h> and their like.
+bool isSimdWrapper(const FunctionDecl *F) {
+  auto IsVector = [](QualType Type) { return Type->isVectorType() && isFloating(Type); };
+  return F && F->hasAttr<AlwaysInlineAttr>() && F->hasAttr<NoDebugAttr>() && isInSystemHeader(F) &&
+         (IsVector(F->getReturnType()) ||
+          llvm::any_of(F->parameters(), [&](auto *P) { return IsVector(P->getType()); }));
+}
+
+/// The options in force at a statement, given those around it.
+FPOptions optionsAt(const Stmt *S, FPOptions Around) {
+  FPOptionsOverride Own;
+  if (auto *Block = dyn_cast<CompoundStmt>(S))
+    Own = Block->getStoredFPFeaturesOrDefault();
+  else if (auto *Binary = dyn_cast<BinaryOperator>(S))
+    Own = Binary->getFPFeatures();
+  else if (auto *Unary = dyn_cast<UnaryOperator>(S))
+    Own = Unary->getFPOptionsOverride();
+  else if (auto *Cast = dyn_cast<CastExpr>(S))
+    Own = Cast->getFPFeatures();
+  else if (auto *Call = dyn_cast<CallExpr>(S))
+    Own = Call->getFPFeatures();
+  return Own.applyOverrides(Around);
+}
+
+/// A function of the C library, or an overload from <cmath> or <tgmath.h> that stands for one.
+struct LibraryFunction {
+  std::string Name;
+  std::string Symbol;
+  QualType Type;
+};
+
+std::optional<LibraryFunction> libraryFunction(const FunctionDecl *F) {
+  if (!F || !F->getIdentifier() || isa<CXXMethodDecl>(F) || !F->getType()->isFunctionProtoType())
+    return std::nullopt;
+  StringRef Name = F->getName();
+  bool IsOverload = Name.consume_front("__tg_") || (F->isInStdNamespace() && !F->isExternC());
+  if (!IsOverload) {
+    const FunctionDecl *Definition = F->getDefinition();
+    if (!Name.consume_front("__builtin_") &&
+        (!F->isExternC() || (Definition && !isInSystemHeader(Definition))))
+      return std::nullopt;
+    auto *Label = F->getAttr<AsmLabelAttr>();
+    return LibraryFunction{Name.str(), (Label ? Label->getLabel() : Name).str(), F->getType()};
+  }
+  if (!isInSystemHeader(F) || F->param_empty())
+    return std::nullopt;
+
+  // The templates of <cmath> promote their arguments to the type that they return.
+  ASTContext &Context = F->getASTContext();
+  SmallVector<QualType, 3> Parameters;
+  bool Scales = Name == "ldexp" || Name.starts_with("scalb");
+  QualType Result = F->getReturnType(),
+           Promoted = Result->isRealFloatingType() ? Result : Context.DoubleTy;
+  for (const ParmVarDecl *Parameter : F->parameters()) {
+    QualType Type = Parameter->getType().getUnqualifiedType();
+    if (!Type->isArithmeticType())
+      return std::nullopt;
+    bool Promotes = F->getPrimaryTemplate() && (Parameters.empty() || !Scales);
+    Parameters.push_back(Promotes ? Promoted : Type);
+  }
+  auto *Complex = Parameters[0]->getAs<ComplexType>();
+  QualType Real = Complex ? Complex->getElementType() : Parameters[0];
+  const char *Suffix = Context.hasSameType(Real, Context.FloatTy)        ? "f"
+                       : Context.hasSameType(Real, Context.LongDoubleTy) ? "l"
+                       : Context.hasSameType(Real, Context.DoubleTy)     ? ""
+                                                                         : nullptr;
+  if (!Suffix)
+    return std::nullopt;
+  std::string Symbol = (Twine(Complex ? "c" : "") + Name + Suffix).str();
+  return LibraryFunction{Symbol, Symbol, Context.getFunctionType(Result, Parameters, {})};
+}
+
+} // namespace
+
+void FloatRewriter::rewrite(FunctionDecl *F) {
+  if (!F->doesThisDeclarationHaveABody() || F->isDependentContext() || F->isConsteval() ||
+      !F->getBody() || !Done.insert(F).second)
+    return;
+  FPOptions Defaults(Context.getLangOpts());
+  SawPrecise = false;
+  visitChildren(F->getBody(), {optionsAt(F->getBody(), Defaults), false});
+  if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (CXXCtorInitializer *Member : Constructor->inits()) {
+      Stmt *Value = Member->getInit();
+      visit(Value, {Defaults, false});
+      if (Value != Member->getInit() && Member->isMemberInitializer())
+        *Member =
+            CXXCtorInitializer(Context, Member->getMember(), Member->getMemberLocation(),
+                               Member->getLParenLoc(), cast<Expr>(Value), Member->getRParenLoc());
+    }
+  if (SawPrecise)
+    recordFact(F, F->getSourceRange(), "tailor-fp-precise", std::to_string(assumptions(Defaults)));
+}
+
+void FloatRewriter::rewrite(VarDecl *Variable) {
+  if (Variable->hasGlobalStorage() && Variable->hasInit() && !Variable->isTemplated() &&
+      Context.getLangOpts().CPlusPlus && !Variable->hasConstantInitialization() &&
+      Done.insert(Variable).second)
+    visit(*Variable->getInitAddress(), {FPOptions(Context.getLangOpts()), false});
+}
+
+void FloatRewriter::visitChildren(Stmt *S, Scope Here) {
+  for (Stmt *&Child : S->children())
+    visit(Child, Here);
+}
+
+void FloatRewriter::visit(Stmt *&S, Scope Around) {
+  if (!S || isa<ConstantExpr, UnaryExprOrTypeTraitExpr, PseudoObjectExpr, CXXNoexceptExpr>(S))
+    return;
+  Scope Here{optionsAt(S, Around.Options), Around.Closed};
+  if (auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (Decl *D : Declarations->decls())
+      if (auto *Variable = dyn_cast<VarDecl>(D))
+        if (Variable->hasLocalStorage() && Variable->hasInit() && !Variable->isConstexpr() &&
+            !Variable->isUsableInConstantExpressions(Context))
+          visit(*Variable->getInitAddress(), Here);
+    return;
+  }
+  if (auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    for (Expr *&Capture : Lambda->capture_inits())
+      visit(reinterpret_cast<Stmt *&>(Capture), Here);
+    return;
+  }
+  if (auto *Outlined = dyn_cast<CapturedStmt>(S))
+    return visitChildren(Outlined->getCapturedStmt(), Here);
+  auto *E = dyn_cast<Expr>(S);
+  if (!E)
+    return visitChildren(S, Here);
+
+  unsigned Assumed = assumptions(FPOptions(Context.getLangOpts()));
+  SawPrecise |= (Assumed & ~assumptions(Here.Options)) != 0;
+  bool Redirected = false;
+  if (auto *Call = dyn_cast<CallExpr>(E)) {
+    checkAccess(Call, Here.Options);
+    // Its arguments may have to be constants.
+    if (Call->getBuiltinCallee() && isSpecial(Here.Options) && Call->isEvaluatable(Context))
+      return;
+    Redirected = isSpecial(Here.Options) && redirect(Call, Here.Options);
+  }
+  if (Redirected || Here.Closed || !needsRegion(E, Here.Options))
+    return visitChildren(E, Here);
+
+  // A statement may jump out of the region or have a pragma of its own, so it runs first.
+  SmallVector<Expr *, 4> Steps;
+  for (Stmt *&Child : E->children()) {
+    bool RunsFirst = holdsStatement(Child);
+    visit(Child, {Here.Options, !RunsFirst});
+    if (auto *Operand = cast_or_null<Expr>(Child); RunsFirst)
+      Child = Steps.emplace_back(new (Context) OpaqueValueExpr(
+          Operand->getExprLoc(), Operand->getType(), Operand->getValueKind(),
+          Operand->getObjectKind(), Operand));
+  }
+  Expr *Enclosed = enclose(E, Here.Options);
+  if (!Steps.empty()) {
+    Steps.push_back(Enclosed);
+    Enclosed = PseudoObjectExpr::Create(Context, E, Steps, Steps.size() - 1);
+  }
+  S = Enclosed;
+}
+
+bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {
+  if (!isSpecial(Options))
+    return false;
+  if (auto *Call = dyn_cast<CallExpr>(E)) {
+    if (const FunctionDecl *Wrapper = Call->getDirectCallee(); isSimdWrapper(Wrapper)) {
+      if (SimdWrappers.insert(Wrapper).second)
+        recordFact(const_cast<FunctionDecl *>(Wrapper), Wrapper->getSourceRange(),
+                   "tailor-fp-simd");
+      return true;
+    }
+    return Call->getBuiltinCallee() && isFloating(E->getType()) &&
+           (hasConstantMode(Options) || E->getType()->isVectorType());
+  }
+  // Otherwise clang's own constrained intrinsics say it all.
+  if (!hasConstantMode(Options) || E->refersToBitField() || E->refersToVectorElement())
+    return false;
+  if (auto *Assignment = dyn_cast<CompoundAssignOperator>(E))
+    return isFloating(Assignment->getComputationResultType());
+  if (!isFloating(E->getType()))
+    return false;
+  if (auto *Binary = dyn_cast<BinaryOperator>(E))
+    return Binary->isAdditiveOp() || Binary->isMultiplicativeOp();
+  if (auto *Unary = dyn_cast<UnaryOperator>(E))
+    return Unary->isIncrementDecrementOp();
+  if (auto *Cast = dyn_cast<CastExpr>(E))
+    return llvm::is_contained({CK_FloatingCast, CK_IntegralToFloating, CK_FloatingComplexCast,
+                               CK_IntegralComplexToFloatingComplex},
+                              Cast->getCastKind());
+  return isa<ConvertVectorExpr>(E);
+}
+
+Expr *FloatRewriter::enclose(Expr *E, FPOptions Options) {
+  std::string Begin, End;
+  tailor_fp_region(State(Options), into(Begin), into(End));
+  QualType Signature = Context.getFunctionType(Context.VoidTy, {}, {});
+  auto Marker = [&](StringRef Name) {
+    return CallExpr::Create(Context, callee(Name, Signature, E->getExprLoc(), false), {},
+                            Context.VoidTy, VK_PRValue, E->getExprLoc(), {});
+  };
+  auto *Value = new (Context)
+      OpaqueValueExpr(E->getExprLoc(), E->getType(), E->getValueKind(), E->getObjectKind(), E);
+  return PseudoObjectExpr::Create(Context, E, {Marker(Begin), Value, Marker(End)}, 1);
+}
+
+Expr *FloatRewriter::callee(StringRef Name, QualType Type, SourceLocation Place, bool IsConst) {
+  FunctionDecl *&F = StandIns[Name];
+  if (!F) {
+    F = FunctionDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
+                             &Context.Idents.get(Name), Type, nullptr, SC_Extern);
+    SmallVector<ParmVarDecl *, 4> Parameters;
+    for (QualType Parameter : Type->castAs<FunctionProtoType>()->param_types())
+      Parameters.push_back(
+          ParmVarDecl::Create(Context, F, {}, {}, nullptr, Parameter, nullptr, SC_None, nullptr));
+    F->setParams(Parameters);
+    F->setImplicit();
+    F->addAttr(AsmLabelAttr::CreateImplicit(Context, Name));
+    F->addAttr(NoThrowAttr::CreateImplicit(Context));
+    if (IsConst)
+      F->addAttr(ConstAttr::CreateImplicit(Context));
+  }
+  auto *Reference = DeclRefExpr::Create(Context, {}, {}, F, false, Place, F->getType(), VK_LValue);
+  return ImplicitCastExpr::Create(Context, Context.getPointerType(F->getType()),
+                                  CK_FunctionToPointerDecay, Reference, nullptr, VK_PRValue, {});
+}
+
+bool FloatRewriter::redirect(CallExpr *Call, FPOptions Options) {
+  auto Function = libraryFunction(Call->getDirectCallee());
+  if (!Function || Call->getStmtClass() != Stmt::CallExprClass)
+    return false;
+  // C gives the constant mode to the library's macros, and `(sqrt)(x)` is no macro call.
+  if (!isa<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts()))
+    Options.setConstRoundingMode(llvm::RoundingMode::Dynamic);
+  std::string StandIn, Error;
+  tailor_fp_library_call(State(Options), str(Function->Name), str(Function->Symbol), into(StandIn),
+                         into(Error));
+  if (!Error.empty())
+    report(Context.getDiagnostics(), Call->getExprLoc(), DiagnosticsEngine::Error, Error);
+  if (StandIn.empty())
+    return false;
+
+  bool IsConst = !Context.getLangOpts().MathErrno && StringRef(Function->Name).starts_with("sqrt");
+  Call->setCallee(callee(StandIn, Function->Type, Call->getExprLoc(), IsConst));
+  for (auto [Index, Type] :
+       llvm::enumerate(Function->Type->castAs<FunctionProtoType>()->param_types())) {
+    Expr *Argument = Call->getArg(Index);
+    if (Type->isRealFloatingType() && !Context.hasSameUnqualifiedType(Type, Argument->getType())) {
+      CastKind Kind =
+          Argument->getType()->isRealFloatingType() ? CK_FloatingCast : CK_IntegralToFloating;
+      Call->setArg(Index, ImplicitCastExpr::Create(Context, Type, Kind, Argument, nullptr,
+                                                   VK_PRValue, Call->getFPFeatures()));
+    }
+  }
+  return true;
+}
+
+void FloatRewriter::checkAccess(const CallExpr *Call, FPOptions Options) {
+  const FunctionDecl *F = Call->getDirectCallee();
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Place = Sources.getExpansionLoc(Call->getExprLoc());
+  if (!F || !F->getIdentifier() || Sources.isInSystemHeader(Place))
+    return;
+  StringRef Name = F->getName();
+  if (Name.ends_with("csr") && Call->getExprLoc().isMacroID())
+    Name = Lexer::getImmediateMacroName(Call->getExprLoc(), Sources, Context.getLangOpts());
+  // Zero is FE_TONEAREST on every target, and restoring it is always defined.
+  Expr::EvalResult Mode;
+  if (Name == "fesetround" && Call->getNumArgs() == 1 &&
+      Call->getArg(0)->EvaluateAsInt(Mode, Context) && Mode.Val.getInt() == 0)
+    return;
+  std::string Message;
+  tailor_fp_check_access(str(Name), Options.getRoundingMath() || Options.getAllowFEnvAccess(),
+                         Options.getExceptionMode() != LangOptions::FPE_Ignore, into(Message));
+  if (!Message.empty())
+    Warnings.push_back({Place, Message});
+}

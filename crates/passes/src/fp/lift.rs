@@ -1,0 +1,144 @@
+//! Turns annotated instructions and constrained intrinsics into carriers.
+
+use tailor_llvm::{Function, Inst, Metadata, Severity, Value};
+use tailor_model::fp::text::{
+    ENV_ATTRIBUTE, ENV_METADATA, FIXED_ATTRIBUTE, MEMORY_ATTRIBUTE, STATUS_ATTRIBUTE,
+};
+use tailor_model::fp::{Env, Fixed, FunctionEnv, Op, Predicate, Rounding};
+
+use super::operation::{Emitter, Operation, flags_of, replace};
+use super::{calls, carrier, function_env, source};
+use crate::context::Context;
+
+const CONSTRAINED: &str = "llvm.experimental.constrained.";
+
+pub fn run(cx: &Context) {
+    let module = cx.module;
+    for function in module.functions() {
+        let attributes = function.attributes();
+        if [FIXED_ATTRIBUTE, STATUS_ATTRIBUTE, MEMORY_ATTRIBUTE]
+            .iter()
+            .any(|name| attributes.has(name))
+        {
+            carrier::set_in_use(module);
+        }
+        if let Some(Err(fault)) =
+            attributes.text(FIXED_ATTRIBUTE).map(|text| text.parse::<FunctionEnv>())
+        {
+            function.report(Severity::Error, &fault);
+        }
+    }
+    source::apply_requests(cx);
+    for function in module.definitions() {
+        lift_function(function);
+        source::apply_options(cx, function);
+    }
+    for function in
+        module.functions().into_iter().filter(|function| function.name_starts_with(CONSTRAINED))
+    {
+        function.erase_if_unused();
+    }
+}
+
+fn lift_function(function: Function) {
+    for inst in function.insts().collect::<Vec<_>>() {
+        match annotated(inst).map(|found| found.or_else(|| constrained(inst))) {
+            Ok(Some(operation)) => replace(inst, Emitter::before(inst).carrier(&operation)),
+            Ok(None) => {}
+            Err(fault) => inst.report(Severity::Error, &fault),
+        }
+    }
+    if !function.attributes().has("strictfp") {
+        return;
+    }
+    // The attribute would keep the function from being inlined. Its environment now says what it did.
+    function.attributes().remove("strictfp");
+    carrier::set_in_use(function.module());
+    if !function_env::is_stated(function) {
+        function_env::set(
+            function,
+            &strict_function_env(function).after_inlining(&function_env::of(function)),
+        );
+    }
+    let intrinsic_calls =
+        function.calls().filter(|call| call.callee().is_some_and(Function::is_intrinsic));
+    intrinsic_calls.for_each(|call| call.attributes().remove("strictfp"));
+}
+
+/// The environment of a `strictfp` function, which assumes no more than its operations do.
+fn strict_function_env(function: Function) -> FunctionEnv {
+    let operations = carrier::all(function)
+        .into_iter()
+        .map(|(_, operation)| (operation.op.rounds(), operation.env));
+    let library_calls = function.calls().filter_map(calls::env_of).map(|env| (true, env));
+    let all: Vec<(bool, Env)> = operations.chain(library_calls).collect();
+    let mut rounding = all.iter().filter(|&&(rounds, _)| rounds).peekable();
+    let never_dynamic =
+        rounding.peek().is_some() && rounding.all(|(_, env)| env.effective_rounding().is_some());
+    let exceptions_matter = all.iter().any(|(_, env)| env.except.is_none());
+    FunctionEnv {
+        rounding: if never_dynamic { FunctionEnv::DEFAULT.rounding } else { Fixed::No },
+        except: if exceptions_matter { Fixed::No } else { FunctionEnv::DEFAULT.except },
+        status_read: exceptions_matter,
+        ..FunctionEnv::DEFAULT
+    }
+}
+
+/// The operation of an instruction that the reader of `fpenv` syntax annotated.
+fn annotated(inst: Inst<'_>) -> Result<Option<Operation<'_>>, String> {
+    let attribute = inst.is_call().then(|| inst.attributes().text(ENV_ATTRIBUTE)).flatten();
+    let attachment = || {
+        Some(
+            inst.metadata(ENV_METADATA)?
+                .operands()
+                .pop()
+                .and_then(Metadata::as_text)
+                .unwrap_or_default(),
+        )
+    };
+    let Some(text) = attribute.or_else(attachment) else { return Ok(None) };
+    let env: Env = text.parse()?;
+    if let Some(operation) = Operation::of_plain(inst) {
+        return Ok(Some(Operation { env, ..operation }));
+    }
+    if !inst.is_call()
+        || inst.is_must_tail()
+        || inst.callee().is_some_and(|callee| callee.name_starts_with("llvm."))
+    {
+        return Err("this instruction cannot have an fpenv: it is not a floating-point operation"
+            .to_owned());
+    }
+    carrier::set_in_use(inst.function().module());
+    calls::set_env(inst, &env);
+    Ok(None)
+}
+
+/// The operation of a constrained intrinsic.
+pub fn constrained(call: Inst<'_>) -> Option<Operation<'_>> {
+    let name = call.intrinsic_name()?.strip_prefix(CONSTRAINED)?;
+    let is_metadata =
+        |value: &Value| value.ty().kind() == tailor_llvm::TypeKind::LLVMMetadataTypeKind;
+    let (words, operands): (Vec<_>, Vec<_>) = call.arguments().into_iter().partition(is_metadata);
+    let words: Vec<String> =
+        words.into_iter().filter_map(|word| Metadata::from(word).as_text()).collect();
+    let op = match name {
+        "fcmp" | "fcmps" => Op::Compare {
+            predicate: Predicate::from_name(words.first()?)?,
+            signaling: name == "fcmps",
+        },
+        _ => Op::from_name(name)?,
+    };
+
+    let word = |prefix: &str| words.iter().find_map(|word| word.strip_prefix(prefix));
+    let mut env = source::with_exceptions(
+        call,
+        Env { dynamic_rounding: None, ..Env::DEFAULT },
+        word("fpexcept.")?,
+    );
+    match word("round.") {
+        Some("tonearest") => env.dynamic_rounding = Some(Rounding::ToNearest),
+        // LLVM takes any other mode as a promise, and clang as an order. Making it static satisfies both.
+        mode => env.rounding = mode.and_then(Rounding::from_name),
+    }
+    Some(Operation { flags: flags_of(call), ..Operation::new(op, env, &operands, call.ty()) })
+}

@@ -1,0 +1,36 @@
+//! AArch64 has no static rounding. Its modes are in FPCR, apart from the flags, so LLVM's own switch serves.
+
+use tailor_llvm::Type;
+use tailor_model::fp::Format;
+
+use super::super::operation::format;
+use super::target::Target;
+
+pub struct AArch64 {
+    half: bool,
+}
+
+impl AArch64 {
+    pub fn new(has: impl Fn(&str) -> bool) -> Self {
+        Self { half: has("fullfp16") }
+    }
+}
+
+impl Target for AArch64 {
+    fn has_fma(&self, format: Format) -> bool {
+        matches!(format, Format::Float | Format::Double) || (format == Format::Half && self.half)
+    }
+
+    fn has_half_arithmetic(&self, _: Type) -> bool {
+        self.half
+    }
+
+    fn converts_half(&self, _: Format) -> bool {
+        true
+    }
+
+    fn register_class(&self, ty: Type) -> Option<&'static str> {
+        let bits = format(ty)?.bits() * if ty.is_vector() { ty.fixed_lanes()? } else { 1 };
+        matches!(bits, 32 | 64 | 128).then_some("w")
+    }
+}

@@ -1,0 +1,172 @@
+//! Replaces carriers by instructions that the back end keeps in place.
+
+use tailor_llvm::float::HiddenAccess;
+use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_model::fp::text::{ENV_ATTRIBUTE, FIXED_ATTRIBUTE, STATUS_ATTRIBUTE};
+use tailor_model::fp::{FunctionEnv, Op};
+
+use super::super::operation::{Emitter, Operation, format, replace};
+use super::super::{carrier, function_env};
+use super::target::Target;
+
+/// Marks the calls that have their mode in the instruction, until the switches are placed.
+const EMBEDDED: &str = "tailor-fp-embedded";
+
+pub fn is_embedded(inst: Inst) -> bool {
+    inst.is_call() && inst.attributes().has(EMBEDDED)
+}
+
+/// Whether a plain operation, or the back end's expansion of it, can depend on the mode.
+pub fn is_sensitive(inst: Inst, operation: &Operation) -> bool {
+    let expands_to_arithmetic = matches!(
+        operation.op,
+        Op::Round | Op::LRound | Op::LLRound | Op::FromUnsigned | Op::ToUnsigned
+    );
+    (operation.rounds() || expands_to_arithmetic) && !is_embedded(inst)
+}
+
+/// Lowers the operations whose static mode fits into the instruction.
+pub fn embedded(function: Function, target: &dyn Target) {
+    let mut previous: Option<Inst> = None;
+    for inst in function.insts().collect::<Vec<_>>() {
+        if let Some(operation) = carrier::read(inst).filter(Operation::rounds)
+            && let Some(mode) = operation.env.mode_to_establish()
+            && let Some(value) = target.embed(&Emitter::before(inst), &operation, mode)
+        {
+            let first = previous
+                .filter(|previous| previous.block() == inst.block())
+                .map_or(inst.block().insts().next(), Inst::next);
+            for made in std::iter::successors(first, |at| at.next()).take_while(|&at| at != inst) {
+                if made.is_call() {
+                    made.attributes().add(EMBEDDED);
+                }
+                previous = Some(made);
+            }
+            replace(inst, value);
+        } else {
+            previous = Some(inst);
+        }
+    }
+}
+
+/// Lowers every other carrier. In a pinned function they become constrained intrinsics, which follow the mode in force.
+pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
+    for inst in function.insts().collect::<Vec<_>>() {
+        let Some(operation) = carrier::read(inst) else { continue };
+        let emitter = Emitter::before(inst);
+        if operation.sealed {
+            ["no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math"]
+                .into_iter()
+                .for_each(|name| function.attributes().remove(name));
+        }
+        let stays_plain = operation.may_be_plain(&emitter.function_env)
+            && !(is_pinned && is_sensitive(inst, &operation));
+        let value = match operation.op {
+            _ if stays_plain && operation.sealed => fenced(&emitter, operation),
+            _ if stays_plain => emitter.plain(&operation).into(),
+            Op::Class(_) => emitter.plain(&operation).into(),
+            Op::Other(_) | Op::Canonicalize => pinned(&emitter, operation, target),
+            _ if operation.env.strict_except
+                && operation.ty.is_vector()
+                && target.drops_unused_lanes() =>
+            {
+                pin(&emitter, constrained(&emitter, &operation), target)
+            }
+            _ => constrained(&emitter, &operation),
+        };
+        replace(inst, value);
+    }
+    for call in function.calls() {
+        [EMBEDDED, ENV_ATTRIBUTE].into_iter().for_each(|name| call.attributes().remove(name));
+        function_env::mark(call, &FunctionEnv::DEFAULT);
+        if is_pinned {
+            call.attributes().add("strictfp");
+        }
+    }
+    let attributes = function.attributes();
+    [FIXED_ATTRIBUTE, STATUS_ATTRIBUTE].into_iter().for_each(|name| attributes.remove(name));
+    if is_pinned {
+        // Link-time optimization may yet see the function, which now depends on the mode that it is called in.
+        attributes.add("strictfp");
+        attributes.remove("speculatable");
+        function.allow_hidden_access(HiddenAccess::ReadWrite);
+        function
+            .call_sites()
+            .into_iter()
+            .for_each(|call| call.allow_hidden_access(HiddenAccess::ReadWrite));
+    }
+}
+
+fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m> {
+    let word = |text: &str| emitter.module.metadata_argument(emitter.module.metadata_text(text));
+    let mut arguments = operation.operands.clone();
+    let (name, overloads) = match operation.op {
+        Op::Compare { predicate, signaling } => {
+            arguments.push(word(predicate.name()));
+            (if signaling { "fcmps" } else { "fcmp" }.to_owned(), vec![operation.operands[0].ty()])
+        }
+        ref op => (op.to_string(), operation.overloads()),
+    };
+    arguments.extend(operation.op.takes_rounding_operand().then(|| word("round.dynamic")));
+    // With `ignore`, the back end would be free to move it.
+    arguments.push(word(if operation.env.strict_except {
+        "fpexcept.strict"
+    } else {
+        "fpexcept.maytrap"
+    }));
+    let call =
+        emitter.call(&format!("llvm.experimental.constrained.{name}"), &overloads, &arguments);
+    call.set_fast_math_bits(operation.flags.0);
+    match operation.op {
+        // Some expansions subtract a bias, which gives -0 when rounding downward.
+        Op::FromUnsigned => emitter.call("llvm.fabs", &[operation.ty], &[call.into()]).into(),
+        _ => call.into(),
+    }
+}
+
+/// A precise operation that the back end cannot combine with its fast-math neighbours.
+fn fenced<'m>(emitter: &Emitter<'m>, mut operation: Operation<'m>) -> Value<'m> {
+    let fence = |value: Value<'m>| {
+        let is_opaque = value.as_inst().is_some_and(|inst| {
+            inst.opcode() == Opcode::LLVMLoad
+                || inst.intrinsic_name() == Some("llvm.arithmetic.fence")
+        });
+        match format(value.ty()) {
+            Some(_) if !is_opaque && !value.is_constant() => {
+                emitter.call("llvm.arithmetic.fence", &[value.ty()], &[value]).into()
+            }
+            _ => value,
+        }
+    };
+    operation.operands.iter_mut().for_each(|operand| *operand = fence(*operand));
+    fence(emitter.plain(&operation).into())
+}
+
+/// The same value, which the back end must have in full at this point, and cannot know before.
+fn pin<'m>(emitter: &Emitter<'m>, value: Value<'m>, target: &dyn Target) -> Value<'m> {
+    if let Some(class) = target.register_class(value.ty()) {
+        return emitter
+            .builder
+            .assemble("", &format!("={class},0"), value.ty(), &[value], true)
+            .into();
+    }
+    let slot = Builder::before(emitter.function.insts().next().expect("a definition has a body"))
+        .alloca(value.ty());
+    emitter.builder.through_volatile(value, slot.into())
+}
+
+/// An intrinsic without a constrained form, held in place by an operand and by its result.
+fn pinned<'m>(
+    emitter: &Emitter<'m>,
+    mut operation: Operation<'m>,
+    target: &dyn Target,
+) -> Value<'m> {
+    // An integer constant may be an immediate, which has to stay one.
+    let is_data = |operand: &&mut Value| {
+        !operand.is_constant() || operand.ty().is_vector() || operand.ty().is_float()
+    };
+    if let Some(operand) = operation.operands.iter_mut().find(is_data) {
+        *operand = pin(emitter, *operand, target);
+    }
+    pin(emitter, emitter.plain(&operation).into(), target)
+}

@@ -1,0 +1,142 @@
+//! Lowers carriers to what LLVM's back ends compile.
+//!
+//! For each function: `expand` rewrites the operations that the target lacks, the target embeds a static mode in the
+//! instruction where it can, `modes` places switches for the rest, and `emit` pins every operation between them.
+
+mod aarch64;
+mod emit;
+mod expand;
+mod half;
+mod modes;
+mod parts;
+mod riscv;
+mod target;
+mod x86;
+
+use std::collections::HashMap;
+
+use tailor_llvm::{Function, Inst, Opcode, Severity, TargetTables};
+use tailor_model::fp::text::ENV_ATTRIBUTE;
+use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
+
+use self::modes::Need;
+use self::target::Target;
+use super::operation::{Emitter, Operation, replace};
+use super::{calls, carrier, function_env, widen};
+use crate::context::Context;
+use crate::pipeline::{Pass, When};
+
+pub const PASS: Pass = Pass {
+    name: "tailor-fp-legalize",
+    about: "Lower operations with an fpenv to instructions and mode switches",
+    when: When::Finishing,
+    run,
+};
+
+pub const SPLIT_MULADD: Pass = Pass {
+    name: "tailor-fp-split-muladd",
+    about: "Decide by the baseline whether each fmuladd with an fpenv is fused",
+    when: When::Finishing,
+    run: split_muladd,
+};
+
+/// Each definition with its target.
+fn targets<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Box<dyn Target>)> {
+    if !carrier::in_use(cx.module) {
+        return Vec::new();
+    }
+    let triple = cx.module.triple();
+    let tables = TargetTables::of(&triple);
+    let with_target = |function| {
+        let (cpu, features) = cx.host.target_of(function);
+        let features =
+            tables.as_ref().map(|tables| tables.enabled(&cpu, &features)).unwrap_or_default();
+        (function, target::of(&triple, &features))
+    };
+    calls::callees_first(cx.module).into_iter().map(with_target).collect()
+}
+
+/// Before cloning, so that a clone fuses nothing that its baseline does not.
+fn split_muladd(cx: &Context) {
+    for (function, target) in targets(cx) {
+        for inst in function.insts().collect::<Vec<_>>() {
+            if let Some(operation) =
+                carrier::read(inst).filter(|operation| operation.op == Op::MulAdd)
+            {
+                replace(inst, expand::muladd(Emitter::before(inst), &operation, &*target));
+            }
+        }
+    }
+}
+
+fn run(cx: &Context) {
+    if !carrier::in_use(cx.module) {
+        return;
+    }
+    let mut summaries = HashMap::new();
+    for (function, target) in targets(cx) {
+        let need = lower(function, &*target, &summaries);
+        summaries.insert(function, need);
+    }
+    carrier::retire(cx.module);
+}
+
+/// Lowers one function, and returns what a call of it needs.
+fn lower<'m>(
+    function: Function<'m>,
+    target: &dyn Target,
+    summaries: &HashMap<Function<'m>, Need>,
+) -> Need {
+    widen::unmask(function);
+    carrier::set_status_anchor(function, false);
+    let env = function_env::of(function);
+    if !target.has_half_library() {
+        carry(function, |_, operation| operation.formats().any(|format| format == Format::Half));
+    }
+    expand::run(function, target);
+    emit::embedded(function, target);
+
+    let is_pinned = env != FunctionEnv::DEFAULT
+        || carrier::all(function).iter().any(|(_, operation)| !operation.may_be_plain(&env))
+        || function.calls().any(|call| modes::need(call, summaries).is_static());
+    if is_pinned {
+        // The back end would move a plain operation to the other side of a switch.
+        carry(function, emit::is_sensitive);
+        expand::run(function, target);
+    }
+    function.calls().for_each(|call| check_library_call(call, target));
+    let need = modes::place(function, target, summaries);
+    emit::remaining(function, target, is_pinned);
+    need
+}
+
+/// Turns the chosen plain operations into carriers.
+fn carry(function: Function, is_chosen: fn(Inst, &Operation) -> bool) {
+    for inst in function.insts().collect::<Vec<_>>() {
+        if let Some(operation) =
+            Operation::of_plain(inst).filter(|operation| is_chosen(inst, operation))
+        {
+            replace(inst, Emitter::before(inst).carrier(&operation));
+        }
+    }
+}
+
+fn check_library_call(call: Inst, target: &dyn Target) {
+    let Some(mode) = calls::env_of(call).and_then(|env| env.mode_to_establish()) else { return };
+    let reason = match call.opcode() {
+        _ if mode == Rounding::ToNearestAway || !target.can_switch() => {
+            "the C library has no such mode on this target"
+        }
+        Opcode::LLVMCall => return,
+        _ => "it may unwind, and would leave the mode in force",
+    };
+    let callee =
+        call.callee().map_or("this function".to_owned(), |callee| format!("`{}`", callee.name()));
+    call.report(Severity::Error, &format!("{callee} cannot round {}: {reason}", mode.name()));
+    call.attributes().remove(ENV_ATTRIBUTE);
+}
+
+/// Whether every floating-point type of the operation is float or double.
+fn is_single_or_double(operation: &Operation) -> bool {
+    operation.formats().all(|format| matches!(format, Format::Float | Format::Double))
+}

@@ -1,0 +1,322 @@
+//! Places the switches of rounding mode that a function's operations and calls need.
+
+use std::collections::HashMap;
+
+use tailor_llvm::float::BlockFlow;
+use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_model::fp::placement::{Problem, UNBREAKABLE};
+use tailor_model::fp::{Env, Op, Rounding};
+
+use super::super::operation::{Emitter, Operation, negated, replace};
+use super::super::{calls, carrier};
+use super::emit;
+use super::target::{Switches, Target};
+
+/// The mode in force: one that the function established, or for `None` whichever the program has set.
+type Mode = Option<Rounding>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    Exactly(Mode),
+    /// This directed mode, or the opposite one with the signs turned round.
+    Directed(Rounding),
+}
+
+const DYNAMIC: Need = Need::Exactly(None);
+
+impl Need {
+    pub fn is_static(self) -> bool {
+        !matches!(self, Self::Nothing | DYNAMIC)
+    }
+}
+
+fn is_directed(mode: Rounding) -> bool {
+    mode.mirrored() != mode
+}
+
+/// The mode that must be in force at an instruction. `summaries` has the need of each function lowered so far.
+pub fn need<'m>(inst: Inst<'m>, summaries: &HashMap<Function<'m>, Need>) -> Need {
+    if let Some(operation) = Operation::of(inst) {
+        return match operation.env.mode_to_establish() {
+            _ if !operation.rounds() || emit::is_embedded(inst) => Need::Nothing,
+            Some(mode) if is_directed(mode) && operation.op.odd_operands().is_some() => {
+                Need::Directed(mode)
+            }
+            mode => Need::Exactly(mode),
+        };
+    }
+    match inst.opcode() {
+        Opcode::LLVMCall if calls::env_of(inst).is_some() => {
+            Need::Exactly(calls::env_of(inst).and_then(|env| env.mode_to_establish()))
+        }
+        Opcode::LLVMCall if emit::is_embedded(inst) => Need::Nothing,
+        Opcode::LLVMCall if !inst.is_must_tail() => match inst.callee() {
+            Some(callee) if callee.is_intrinsic() && is_indifferent(inst) => Need::Nothing,
+            callee => callee.and_then(|callee| summaries.get(&callee).copied()).unwrap_or(DYNAMIC),
+        },
+        Opcode::LLVMAtomicRMW if inst.ty().scalar().is_float() => DYNAMIC,
+        Opcode::LLVMCall | Opcode::LLVMInvoke | Opcode::LLVMCallBr => DYNAMIC,
+        _ => Need::Nothing,
+    }
+}
+
+/// Whether an intrinsic that is no floating-point operation neither sees the mode nor leaves the function.
+fn is_indifferent(call: Inst) -> bool {
+    const HINTS: [&str; 5] = [
+        "llvm.assume",
+        "llvm.experimental.noalias.scope.decl",
+        "llvm.prefetch",
+        "llvm.sideeffect",
+        "llvm.pseudoprobe",
+    ];
+    let name = call.intrinsic_name().unwrap_or_default();
+    let hidden = call.hidden_access();
+    let is_arithmetic = name.starts_with("llvm.vp.") || name.starts_with("llvm.matrix.");
+    HINTS.contains(&name)
+        || !(hidden.reads() || hidden.writes() || is_arithmetic || name == "llvm.x86.sse.stmxcsr")
+}
+
+/// The instructions of one block that need a mode.
+type Needs<'m> = Vec<(Inst<'m>, Need)>;
+
+/// Inserts the switches, and returns what a call of the function then needs.
+pub fn place<'m>(
+    function: Function<'m>,
+    target: &dyn Target,
+    summaries: &HashMap<Function<'m>, Need>,
+) -> Need {
+    let of_block = |block: tailor_llvm::Block<'m>| -> Needs<'m> {
+        block
+            .insts()
+            .map(|inst| (inst, need(inst, summaries)))
+            .filter(|&(_, need)| need != Need::Nothing)
+            .collect()
+    };
+    let needs: Vec<Needs> = function.blocks().map(of_block).collect();
+    if !needs.iter().flatten().any(|(_, need)| need.is_static()) {
+        // The linker may choose a copy that was compiled for another target.
+        let is_final = function.is_local()
+            || (function.is_dso_local()
+                && function.linkage() == tailor_llvm::Linkage::LLVMExternalLinkage);
+        return if is_final && needs.iter().all(Vec::is_empty) { Need::Nothing } else { DYNAMIC };
+    }
+    let for_library = needs
+        .iter()
+        .flatten()
+        .any(|&(inst, need)| need.is_static() && runs_library_code(inst, target));
+    let flow = function.flow();
+    let direction = preferred_direction(&flow, &needs);
+    let modes: Vec<Vec<(Inst, Mode)>> =
+        needs.into_iter().map(|needs| choose_directions(needs, direction)).collect();
+
+    let mut all = modes.iter().flatten().map(|&(_, mode)| mode);
+    let only = all.next().filter(|&first| all.all(|mode| mode == first));
+    if let Some(mode) = only.filter(|_| !for_library && callers_can_switch(function, summaries)) {
+        return Need::Exactly(mode);
+    }
+    Switcher::new(function, target, for_library).insert(&flow, &modes);
+    DYNAMIC
+}
+
+fn runs_library_code(inst: Inst, target: &dyn Target) -> bool {
+    let Some(operation) = carrier::read(inst) else { return calls::env_of(inst).is_some() };
+    let is_instruction = match operation.op {
+        Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Sqrt | Op::Narrow | Op::Other(_) => true,
+        Op::FromSigned | Op::FromUnsigned => {
+            operation.operands[0].ty().scalar().int_bits() <= Some(64)
+        }
+        Op::Fma => operation.formats().all(|format| target.has_fma(format)),
+        _ => false,
+    };
+    !is_instruction || operation.formats().any(|format| format.bits() > 64)
+}
+
+/// Whether the function can be entered in the mode that it needs, and its callers may gain by that.
+fn callers_can_switch<'m>(function: Function<'m>, lowered: &HashMap<Function<'m>, Need>) -> bool {
+    let sites = function.call_sites();
+    let is_plain_call = |call: &Inst| {
+        call.opcode() == Opcode::LLVMCall && !call.is_must_tail() && calls::env_of(*call).is_none()
+    };
+    let ends_caller =
+        |call: &Inst| call.next().is_some_and(|next| next.opcode() == Opcode::LLVMRet);
+    let leaves_itself =
+        function.blocks().any(|block| !block.has_plain_edges() && !block.successors().is_empty());
+    function.is_local()
+        && function.users().len() == sites.len()
+        && sites.iter().all(is_plain_call)
+        && !sites.iter().all(ends_caller)
+        && !leaves_itself
+        && !sites.iter().any(|call| lowered.contains_key(&call.function()))
+}
+
+/// The directed mode that serves the most operations as they stand.
+fn preferred_direction(flow: &[BlockFlow], needs: &[Needs]) -> Rounding {
+    let weight = |wanted: Need| -> f64 {
+        flow.iter()
+            .zip(needs)
+            .map(|(flow, needs)| {
+                flow.frequency * needs.iter().filter(|need| need.1 == wanted).count() as f64
+            })
+            .sum()
+    };
+    let score = |mode| (weight(Need::Exactly(Some(mode))), weight(Need::Directed(mode)));
+    if score(Rounding::Downward) > score(Rounding::Upward) {
+        Rounding::Downward
+    } else {
+        Rounding::Upward
+    }
+}
+
+/// Gives each operation that either directed mode can serve the one that its neighbours need.
+fn choose_directions<'m>(needs: Needs<'m>, preferred: Rounding) -> Vec<(Inst<'m>, Mode)> {
+    let directed = |need: Need| match need {
+        Need::Exactly(mode) => mode.filter(|&mode| is_directed(mode)),
+        _ => None,
+    };
+    let mut modes = Vec::new();
+    let mut previous = None;
+    for run in needs.split_inclusive(|(_, need)| matches!(need, Need::Exactly(_))) {
+        let next = run.last().and_then(|&(_, need)| directed(need));
+        let direction = previous.or(next).unwrap_or(preferred);
+        modes.extend(run.iter().map(|&(inst, need)| match need {
+            Need::Exactly(mode) => (inst, mode),
+            Need::Directed(mode) if mode != direction => (mirror(inst), Some(direction)),
+            _ => (inst, Some(direction)),
+        }));
+        previous = next;
+    }
+    modes
+}
+
+/// Rewrites `down(a + b)` as `-up(-a - b)`, and the like. Returns the new operation.
+fn mirror(inst: Inst<'_>) -> Inst<'_> {
+    let mut operation = carrier::read(inst).expect("only carriers have a direction");
+    let emitter = Emitter::before(inst);
+    operation.env = Env {
+        rounding: operation.env.rounding.map(Rounding::mirrored),
+        dynamic_rounding: None,
+        ..operation.env
+    };
+    // The operand whose negation costs least comes first.
+    let cost = |value: Value| match value.as_inst() {
+        _ if value.is_constant() || negated(value).is_some() => 0,
+        Some(operand) if operand.block() == inst.block() => 2,
+        _ => 1,
+    };
+    let operands = &mut operation.operands;
+    if matches!(operation.op, Op::Add | Op::Mul | Op::Fma) && cost(operands[1]) < cost(operands[0])
+    {
+        operands.swap(0, 1);
+    }
+    match operation.op {
+        Op::Add => (operation.op, operands[0]) = (Op::Sub, emitter.negate(operands[0])),
+        Op::Sub => match negated(operands[0]) {
+            Some(positive) => (operation.op, operands[0]) = (Op::Add, positive),
+            None => operands.swap(0, 1),
+        },
+        ref op => op
+            .odd_operands()
+            .into_iter()
+            .flatten()
+            .for_each(|&index| operands[index] = emitter.negate(operands[index])),
+    }
+    let mirrored = emitter.carrier(&operation);
+    replace(inst, emitter.builder.negate(mirrored.into()));
+    mirrored
+}
+
+struct Switcher<'a, 'm> {
+    target: &'a dyn Target,
+    switches: Switches<'m>,
+    /// Holds the program's mode while another is in force.
+    saved: Value<'m>,
+}
+
+impl<'a, 'm> Switcher<'a, 'm> {
+    fn new(function: Function<'m>, target: &'a dyn Target, for_library: bool) -> Self {
+        let builder = Builder::before(function.insts().next().expect("a definition has a body"));
+        let [scratch, saved] = [(); 2].map(|()| builder.alloca(function.module().int(32)).into());
+        Self { target, switches: Switches { scratch, for_library }, saved }
+    }
+
+    fn switch(&self, before: Inst<'m>, from: Mode, to: Mode) {
+        if from == to {
+            return;
+        }
+        let emitter = Emitter::before(before);
+        let word = emitter.module.int(32);
+        let mode = match to {
+            Some(mode) => word.constant(self.target.encode(mode).into()),
+            None => emitter.builder.load(word, self.saved).into(),
+        };
+        if let Some(old) = self.target.switch(&emitter, &self.switches, mode, from.is_none()) {
+            emitter.builder.store(old, self.saved);
+        }
+    }
+
+    fn insert(&self, flow: &[BlockFlow<'m>], modes: &[Vec<(Inst<'m>, Mode)>]) {
+        let index: HashMap<_, _> =
+            flow.iter().enumerate().map(|(index, flow)| (flow.block, index)).collect();
+        let ends = solve(flow, modes, &index);
+        for ((flow, modes), &(entry, exit)) in flow.iter().zip(modes).zip(&ends) {
+            let mut current = entry;
+            for &(inst, mode) in modes {
+                self.switch(inst, current, mode);
+                current = mode;
+            }
+            self.switch(flow.block.terminator().expect("a block ends"), current, exit);
+            for (edge, (successor, _)) in flow.edges.iter().enumerate() {
+                let wanted = ends[index[successor]].0;
+                if wanted != exit {
+                    let between = flow.block.insert_block_on_edge(edge);
+                    self.switch(between.terminator().expect("a block ends"), exit, wanted);
+                }
+            }
+        }
+    }
+}
+
+/// The mode at the entry and at the exit of each block.
+fn solve<'m>(
+    flow: &[BlockFlow<'m>],
+    modes: &[Vec<(Inst<'m>, Mode)>],
+    index: &HashMap<tailor_llvm::Block<'m>, usize>,
+) -> Vec<(Mode, Mode)> {
+    #[allow(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "frequencies are positive, and this caps them"
+    )]
+    let cost = |frequency: f64| 2 * u128::from((frequency * 1024.0) as u64) + 2;
+    let mut problem = Problem::default();
+    let mut points = Vec::new();
+    for (position, (flow, modes)) in flow.iter().zip(modes).enumerate() {
+        let never_ends =
+            flow.block.terminator().is_some_and(|end| end.opcode() == Opcode::LLVMUnreachable);
+        let entry = problem.point((position == 0).then_some(None));
+        let exit = problem.point((!flow.block.has_plain_edges() && !never_ends).then_some(None));
+        match modes.first().zip(modes.last()) {
+            Some((&(_, first), &(_, last))) => {
+                let (first, last) = (problem.point(Some(first)), problem.point(Some(last)));
+                problem.connect(entry, first, cost(flow.frequency));
+                problem.connect(last, exit, cost(flow.frequency));
+            }
+            None if flow.block.first_insertion_point().is_none() => {
+                problem.connect(entry, exit, UNBREAKABLE)
+            }
+            None => problem.connect(entry, exit, cost(flow.frequency)),
+        }
+        points.push((entry, exit));
+    }
+    for (flow, &(_, exit)) in flow.iter().zip(&points) {
+        for (successor, frequency) in &flow.edges {
+            // A switch on an edge needs a new block, so it loses a tie.
+            let cost =
+                if flow.block.has_plain_edges() { cost(*frequency) + 1 } else { UNBREAKABLE };
+            problem.connect(exit, points[index[successor]].0, cost);
+        }
+    }
+    let modes = problem.solve(None);
+    points.into_iter().map(|(entry, exit)| (modes[entry], modes[exit])).collect()
+}

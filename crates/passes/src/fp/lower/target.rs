@@ -1,0 +1,113 @@
+//! What lowering needs to know of an architecture.
+
+use std::collections::BTreeSet;
+
+use tailor_llvm::{Type, Value};
+use tailor_model::fp::{Format, FunctionEnv, Rounding};
+
+use super::super::operation::{Emitter, Operation};
+use super::{aarch64, riscv, x86};
+
+/// Where a function's switches keep their state.
+pub struct Switches<'m> {
+    /// Four bytes on the stack.
+    pub scratch: Value<'m>,
+    /// Whether library code runs in the switched mode, and not only the function's own instructions.
+    pub for_library: bool,
+}
+
+pub trait Target {
+    fn has_fma(&self, format: Format) -> bool;
+
+    /// Whether the hardware computes on this half-precision type, scalar or vector.
+    fn has_half_arithmetic(&self, _: Type) -> bool {
+        false
+    }
+
+    /// Whether the hardware converts between half and this format.
+    fn converts_half(&self, format: Format) -> bool;
+
+    /// Whether the back end's own code for plain half-precision operations is sure to link.
+    fn has_half_library(&self) -> bool {
+        true
+    }
+
+    /// Whether the hardware can do the operation rounding to nearest with ties away from zero.
+    fn rounds_ties_away(&self, _: &Operation) -> bool {
+        false
+    }
+
+    /// Whether a vector operation is better done one lane at a time.
+    fn prefers_scalars(&self, _: &Operation, _: &FunctionEnv) -> bool {
+        false
+    }
+
+    /// Whether the back end leaves garbage in the lanes of a strict operation that nothing reads, which raises flags.
+    fn drops_unused_lanes(&self) -> bool {
+        false
+    }
+
+    /// Whether a dynamic mode can make the hardware flush subnormals.
+    fn can_flush(&self) -> bool {
+        true
+    }
+
+    /// Emits the operation with `mode` in the instruction itself, if there is such an instruction.
+    fn embed<'m>(&self, _: &Emitter<'m>, _: &Operation<'m>, _mode: Rounding) -> Option<Value<'m>> {
+        None
+    }
+
+    /// The inline assembly constraint for a register that holds this type, if one surely exists.
+    fn register_class(&self, _: Type) -> Option<&'static str> {
+        None
+    }
+
+    fn can_switch(&self) -> bool {
+        true
+    }
+
+    /// The `i32` that `switch` takes for a mode.
+    fn encode(&self, mode: Rounding) -> u32 {
+        mode.flt_rounds().into()
+    }
+
+    /// Puts an encoded mode in force, and touches nothing else. With `save`, returns the mode that was.
+    fn switch<'m>(
+        &self,
+        emitter: &Emitter<'m>,
+        _: &Switches<'m>,
+        mode: Value<'m>,
+        save: bool,
+    ) -> Option<Value<'m>> {
+        let old = save.then(|| emitter.call("llvm.get.rounding", &[], &[]).into());
+        emitter.call("llvm.set.rounding", &[], &[mode]);
+        old
+    }
+}
+
+/// An architecture on which tailor leaves the mode to the program.
+struct Unknown;
+
+impl Target for Unknown {
+    fn has_fma(&self, _: Format) -> bool {
+        false
+    }
+
+    fn converts_half(&self, _: Format) -> bool {
+        true
+    }
+
+    fn can_switch(&self) -> bool {
+        false
+    }
+}
+
+pub fn of(triple: &str, features: &BTreeSet<String>) -> Box<dyn Target> {
+    let has = |feature: &str| features.contains(feature);
+    match triple.split('-').next() {
+        Some("x86_64") => Box::new(x86::X86::new(has)),
+        Some("aarch64" | "arm64") => Box::new(aarch64::AArch64::new(has)),
+        Some("riscv64") if has("d") => Box::new(riscv::RiscV::new(has)),
+        _ => Box::new(Unknown),
+    }
+}

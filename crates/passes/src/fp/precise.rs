@@ -1,0 +1,79 @@
+//! Keeps precise operations precise among fast-math ones.
+//!
+//! LLVM often reassociates on the outer operation's flags alone, and folds a NaN test because its operand was computed
+//! under `nnan`. A sealed carrier is opaque to both.
+
+use tailor_llvm::{Function, Inst, Opcode, Slot};
+use tailor_model::fp::{FastMath, Op};
+
+use super::operation::{Emitter, Operation, flags_of, replace};
+use crate::context::Context;
+
+fn seal<'m>(inst: Inst<'m>, operation: Operation<'m>) {
+    replace(inst, Emitter::before(inst).carrier(&Operation { sealed: true, ..operation }));
+}
+
+fn is_arithmetic(inst: Inst) -> bool {
+    matches!(
+        inst.opcode(),
+        Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMFMul | Opcode::LLVMFDiv
+    )
+}
+
+/// Seals each operation that may not be reassociated and feeds one that may.
+pub fn protect<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    let reassociates =
+        |inst: Inst| is_arithmetic(inst) && flags_of(inst).contains(FastMath::REASSOC);
+    let mut changed = false;
+    for outer in function.insts().filter(|&inst| reassociates(inst)).collect::<Vec<_>>() {
+        for index in 0..2 {
+            let inner = outer
+                .operand(index)
+                .as_inst()
+                .filter(|&inner| is_arithmetic(inner) && !reassociates(inner));
+            if let Some((inner, operation)) =
+                inner.and_then(|inner| Some((inner, Operation::of_plain(inner)?)))
+            {
+                seal(inner, operation);
+                changed = true;
+            }
+        }
+    }
+    changed
+}
+
+/// In a file compiled with the `assumed` flags, seals whatever clang made without them: the precise regions.
+pub fn seal_regions(function: Function, assumed: FastMath) {
+    let mut has_precise = false;
+    for inst in function.insts().collect::<Vec<_>>() {
+        let is_precise = |operation: &Operation| match operation.op {
+            // The test has no flags of its own. Whoever writes one wants the true answer.
+            Op::Class(_) => true,
+            _ => inst.fast_math_bits().is_some() && !operation.flags.contains(assumed),
+        };
+        if let Some(operation) = Operation::of(inst).filter(is_precise) {
+            seal(inst, operation);
+            has_precise = true;
+        }
+    }
+    if has_precise {
+        forget_value_classes(function);
+    }
+}
+
+/// Clang promises from the command line alone that no parameter or result is a NaN or infinite.
+fn forget_value_classes(function: Function) {
+    let slots = |count: usize| (0..count).map(Slot::Parameter).chain([Slot::Return]);
+    slots(function.parameters().len())
+        .for_each(|slot| function.attributes_of(slot).remove("nofpclass"));
+    for call in function.call_sites().into_iter().chain(function.calls()) {
+        slots(call.arguments().len()).for_each(|slot| call.attributes_of(slot).remove("nofpclass"));
+        if let Some(callee) = call.callee().filter(|callee| !callee.is_intrinsic()) {
+            slots(callee.parameters().len())
+                .for_each(|slot| callee.attributes_of(slot).remove("nofpclass"));
+        }
+    }
+    for call in function.call_sites() {
+        call.set_fast_math_bits(flags_of(call).without(FastMath::NNAN | FastMath::NINF).0);
+    }
+}

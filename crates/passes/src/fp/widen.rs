@@ -1,0 +1,79 @@
+//! Offers LLVM's vectorizers wide forms of each scalar carrier, as a vector math library would.
+
+use tailor_llvm::{Builder, Function, Inst, Value};
+use tailor_model::fp::{Format, Op};
+
+use super::operation::{Emitter, Operation, number, replace};
+use super::{carrier, function_env, is_optimizable};
+use crate::context::Context;
+
+const VARIANTS: &str = "vector-function-abi-variant";
+const LANES: [u32; 5] = [2, 4, 8, 16, 32];
+
+pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    if !is_optimizable(function) {
+        return false;
+    }
+    let (module, env) = (function.module(), function_env::of(function));
+    let mut lists = std::collections::HashMap::new();
+    for (inst, operation) in carrier::all(function) {
+        let Some(scalar) = inst.callee() else { continue };
+        if !has_lanes(&operation)
+            || !operation.env.may_vectorize(module.has_mark(carrier::UNORDERED_TRAPS))
+        {
+            inst.attributes().remove(VARIANTS);
+            continue;
+        }
+        let list = lists.entry(scalar).or_insert_with(|| {
+            let can_idle =
+                operation.env.may_add_exceptions(&env) || !operation.op.is_transcendental();
+            let shapes = LANES.into_iter().flat_map(|lanes| [(lanes, false), (lanes, true)]);
+            let variants =
+                shapes.filter(|&(_, masked)| can_idle || !masked).map(|(lanes, masked)| {
+                    let wide = carrier::declare_wide(module, &operation, &env, lanes, masked);
+                    let (mask, parameters) =
+                        (if masked { 'M' } else { 'N' }, "v".repeat(operation.operands.len()));
+                    format!(
+                        "_ZGV_LLVM_{mask}{lanes}{parameters}_{}({})",
+                        scalar.name(),
+                        wide.name()
+                    )
+                });
+            variants.collect::<Vec<_>>().join(",")
+        });
+        inst.attributes().set(VARIANTS, list);
+    }
+    !lists.is_empty()
+}
+
+fn has_lanes(operation: &Operation) -> bool {
+    let takes_scalars = matches!(operation.op, Op::Powi | Op::Other(_));
+    let fits_registers = operation
+        .formats()
+        .all(|format| matches!(format, Format::Half | Format::Float | Format::Double));
+    !takes_scalars && fits_registers && !operation.ty.is_vector()
+}
+
+/// Replaces the masked carriers that the loop vectorizer made. Returns whether there were any.
+pub fn unmask(function: Function) -> bool {
+    let masked: Vec<Inst> = function.insts().filter(|&inst| carrier::is_masked(inst)).collect();
+    for &inst in &masked {
+        let Some(mut operation) = carrier::read_masked(inst) else { continue };
+        let Some(mask) = operation.operands.pop() else { continue };
+        let emitter = Emitter::before(inst);
+        if !operation.env.may_add_exceptions(&emitter.function_env) {
+            operation
+                .operands
+                .iter_mut()
+                .for_each(|operand| *operand = idle_operand(&emitter.builder, *operand, mask));
+        }
+        replace(inst, emitter.carrier(&operation));
+    }
+    !masked.is_empty()
+}
+
+/// `operand` with ones in the lanes outside `mask`: computing with those raises nothing.
+pub fn idle_operand<'m>(builder: &Builder<'m>, operand: Value<'m>, mask: Value<'m>) -> Value<'m> {
+    let one = number(operand.ty(), 1.0).unwrap_or_else(|| operand.ty().of_bits(1));
+    builder.select(mask, operand, one)
+}
