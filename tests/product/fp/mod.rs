@@ -1,1 +1,3 @@
 //! Floating-point environments.
+
+mod differential;
