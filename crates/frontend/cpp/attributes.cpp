@@ -8,8 +8,9 @@ FunctionAttribute::FunctionAttribute(StringRef Name, bool TakesArguments)
     : Names{Name.str(), ("gnu::" + Name).str(), ("tailor::" + Name).str()} {
   Storage.push_back({ParsedAttr::AS_GNU, Names[0].c_str()});
   for (auto Syntax : {ParsedAttr::AS_CXX11, ParsedAttr::AS_C23})
-    for (int Scoped : {1, 2})
-      Storage.push_back({Syntax, Names[Scoped].c_str()});
+    // Clang parses the arguments only if it finds the bare name too.
+    for (const std::string &Spelled : Names)
+      Storage.push_back({Syntax, Spelled.c_str()});
   Spellings = Storage;
   // The largest count means "any number".
   OptArgs = TakesArguments ? 15 : 0;

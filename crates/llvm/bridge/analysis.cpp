@@ -14,7 +14,14 @@ using namespace tailor;
 
 namespace {
 
-enum class Recurrence : uint8_t { Induction, Reduction, OrderedReduction, Delayed, Other };
+enum class Recurrence : uint8_t {
+  Induction,
+  Reduction,
+  OrderedReduction,
+  Extremum,
+  Delayed,
+  Other
+};
 
 template <typename Analysis> auto &get(Host *H, Function &F) {
   return H->Functions.getResult<Analysis>(F);
@@ -95,8 +102,11 @@ Recurrence tailor_loop_recurrence(Host *H, Loop *L, LLVMValueRef Value) {
   auto &Dominators = get<DominatorTreeAnalysis>(H, functionOf(L));
   RecurrenceDescriptor Reduction;
   if (RecurrenceDescriptor::isReductionPHI(Phi, L, Reduction, nullptr, nullptr, &Dominators,
-                                           &Evolution))
+                                           &Evolution)) {
+    if (RecurrenceDescriptor::isFPMinMaxNumRecurrenceKind(Reduction.getRecurrenceKind()))
+      return Recurrence::Extremum;
     return Reduction.hasExactFPMath() ? Recurrence::OrderedReduction : Recurrence::Reduction;
+  }
   PredicatedScalarEvolution Predicated(Evolution, *L);
   InductionDescriptor Induction;
   if (InductionDescriptor::isInductionPHI(Phi, L, Predicated, Induction, /*Assume=*/true))

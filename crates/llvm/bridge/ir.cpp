@@ -36,6 +36,20 @@ LLVMValueRef tailor_move_body(LLVMValueRef Fn) {
   return wrap(To);
 }
 
+void tailor_locate_at_start_of(LLVMValueRef Fn, LLVMValueRef Other) {
+  DISubprogram *Original = unwrap<Function>(Other)->getSubprogram();
+  if (!Original)
+    return;
+  auto Flags = (Original->getFlags() & ~DINode::FlagAllCallsDescribed) | DINode::FlagArtificial;
+  DISubprogram *Copy = MDNode::replaceWithDistinct(Original->cloneWithFlags(Flags));
+  Copy->replaceRetainedNodes(nullptr);
+  auto *F = unwrap<Function>(Fn);
+  F->setSubprogram(Copy);
+  for (BasicBlock &Block : *F)
+    for (Instruction &I : Block)
+      I.setDebugLoc(DILocation::get(F->getContext(), Copy->getLine(), 0, Copy));
+}
+
 void tailor_drop_entry_data(LLVMValueRef Fn) {
   unwrap<Function>(Fn)->setPrefixData(nullptr);
   unwrap<Function>(Fn)->setPrologueData(nullptr);

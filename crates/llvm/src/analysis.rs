@@ -96,6 +96,8 @@ pub enum Recurrence {
     Reduction,
     /// A floating-point reduction or induction whose result depends on the order.
     OrderedReduction,
+    /// A reduction by `fmin` or `fmax`. The order decides only the sign of a zero result.
+    Extremum,
     /// A value of an earlier iteration.
     Delayed,
     Other,

@@ -10,6 +10,7 @@ use crate::{Global, Inst, Type, UNNAMED, Value, handle, value_kind};
 unsafe extern "C" {
     fn tailor_clone_function(function: LLVMValueRef) -> LLVMValueRef;
     fn tailor_move_body(function: LLVMValueRef) -> LLVMValueRef;
+    fn tailor_locate_at_start_of(function: LLVMValueRef, other: LLVMValueRef);
     fn tailor_drop_entry_data(function: LLVMValueRef);
     fn tailor_move_function_after(function: LLVMValueRef, previous: LLVMValueRef);
     fn tailor_has_address_taken_block(function: LLVMValueRef) -> bool;
@@ -120,6 +121,11 @@ impl<'m> Function<'m> {
     /// Moves the body and debug info to a new, unnamed function, and leaves this one empty.
     pub fn move_body(self) -> Self {
         Self::new(unsafe { tailor_move_body(self.0) })
+    }
+
+    /// Gives all of this function the source name and first line of another, if that has any.
+    pub fn locate_at_start_of(self, other: Self) {
+        unsafe { tailor_locate_at_start_of(self.0, other.0) }
     }
 
     /// Drops the prefix and prologue data.

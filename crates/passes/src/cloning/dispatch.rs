@@ -102,5 +102,7 @@ pub fn add(machine: &Machine, family: &mut Family) {
         block = next;
     }
     forward(Builder::at_end(block), family.fallback);
+    // A debugger steps over a call to code that has no line.
+    entry.locate_at_start_of(family.fallback);
     family.save();
 }

@@ -6,17 +6,16 @@
 
 use std::collections::HashMap;
 
-use tailor_llvm::{Function, Inst};
+use tailor_llvm::Function;
 
-use super::targets::TARGET_ATTRIBUTES;
+use super::price::Prices;
 use crate::context::Context;
-use crate::machine::Machine;
 
 /// What passing through a dispatcher costs, in the cost model's units.
 pub const DISPATCH_COST: f64 = 3.0;
 
-/// A loop, or the code outside loops, that gains less than this share counts as unchanged.
-const NOISE: f64 = 0.05;
+/// A loop that gains less than this share counts as unchanged, however often it runs.
+const NOISE: f64 = 0.12;
 
 /// The gain of one call of a function.
 #[derive(Default)]
@@ -25,12 +24,17 @@ pub struct Gain {
     /// What the call costs on the lower target.
     whole: f64,
     size: f64,
+    has_loops: bool,
 }
 
 impl Gain {
     /// Whether a clone is worth its size: it makes the whole call faster, or saves much in a loop.
     pub fn is_worth_a_clone(&self) -> bool {
-        self.saved > DISPATCH_COST && (self.saved >= 0.1 * self.whole || self.saved >= self.size)
+        // Without loops, the estimate needs no guess at trip counts, and can be trusted further.
+        // With them, the larger the function, the larger the share that it must save.
+        let share = if self.has_loops { (self.size / 2500.0).clamp(0.1, 0.5) } else { 0.06 };
+        self.saved > DISPATCH_COST
+            && (self.saved >= share * self.whole || self.saved >= 2.0 * self.size)
     }
 
     /// Whether a clone is worth its size even if few CPUs will run it.
@@ -42,55 +46,6 @@ impl Gain {
 /// A function's instructions, counted as a measure of its code.
 pub fn size(function: Function) -> f64 {
     function.insts().map(|_| 1.0).sum()
-}
-
-/// The cost of each block of a function.
-pub struct Prices(Vec<f64>);
-
-impl Prices {
-    pub fn own<'m>(cx: &Context<'_, 'm>, machine: &Machine, function: Function<'m>) -> Self {
-        let analysis = cx.host.analyze(function);
-        let register = register_bits(machine, function);
-        let price = |inst: Inst<'m>| {
-            let cost = analysis.cost(inst).unwrap_or(1);
-            // The cost model gives every call one price, but a vector operation that is lowered
-            // later takes one instruction for each register.
-            let is_opaque = inst
-                .callee()
-                .is_some_and(|callee| callee.is_declaration() && callee.intrinsic_name().is_none());
-            let bits = (is_opaque && inst.ty().is_vector())
-                .then(|| cx.module.bits_of(inst.ty()))
-                .flatten();
-            let registers = bits
-                .and_then(|bits| u32::try_from(bits).ok())
-                .map_or(1, |bits| bits.div_ceil(register));
-            f64::from(cost) * f64::from(registers)
-        };
-        Self(function.blocks().map(|block| block.insts().map(price).sum()).collect())
-    }
-
-    /// The prices while `retarget` has changed the function's target.
-    pub fn under<'m>(
-        cx: &Context<'_, 'm>,
-        machine: &Machine,
-        function: Function<'m>,
-        retarget: impl FnOnce(),
-    ) -> Self {
-        let attributes = function.attributes();
-        let own = TARGET_ATTRIBUTES.map(|name| (name, attributes.get(name)));
-        retarget();
-        let prices = Self::own(cx, machine, function);
-        for (name, attribute) in own {
-            attribute
-                .map_or_else(|| attributes.remove(name), |attribute| attributes.insert(attribute));
-        }
-        prices
-    }
-}
-
-fn register_bits(machine: &Machine, function: Function) -> u32 {
-    let level = machine.arch.level_of(machine.features_of(function)).unwrap_or(0);
-    machine.arch.levels[level].vector_bits
 }
 
 /// How often each block of a function runs, and which loop it is in.
@@ -120,10 +75,11 @@ impl Weights {
             regions[region].0 += frequency * lower;
             regions[region].1 += frequency * (lower - higher);
         }
-        let mut gain = Gain { size: self.size, ..Gain::default() };
-        for (whole, saved) in regions {
+        let mut gain = Gain { size: self.size, has_loops: self.regions > 1, ..Gain::default() };
+        for (region, (whole, saved)) in regions.into_iter().enumerate() {
             gain.whole += whole;
-            gain.saved += if saved.abs() >= NOISE * whole { saved } else { 0.0 };
+            // The entry block is in no loop, so the first region is the code outside loops.
+            gain.saved += if region == 0 || saved.abs() >= NOISE * whole { saved } else { 0.0 };
         }
         gain
     }

@@ -19,6 +19,7 @@ mod inline;
 mod marked;
 mod obstacle;
 mod prepare;
+mod price;
 mod prune;
 mod reordering;
 mod select;

@@ -127,8 +127,8 @@ pub fn unless_marked<'m>(
         Some("it holds inline assembly")
     } else if function.calls().any(reads_frame) {
         Some("it reads its return or frame address")
-    } else if reordering::is_licensed_in(cx, function) {
-        Some("a loop pragma lets the vector width change its floating-point results")
+    } else if reordering::is_in(cx, function) {
+        Some("the vector width of one of its loops would change its floating-point results")
     } else if !contraction::unstable_in(machine, function).is_empty() {
         Some("the vector width would decide which of its multiply-adds are fused")
     } else {

@@ -5,7 +5,8 @@ use tailor_llvm::plugin::Phase;
 
 use super::family::{Families, Version};
 use super::finish;
-use super::gain::{Prices, Weights};
+use super::gain::Weights;
+use super::price::Prices;
 use super::targets::TARGET_ATTRIBUTES;
 use crate::context::Context;
 use crate::machine::Machine;

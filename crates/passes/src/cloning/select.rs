@@ -4,7 +4,8 @@ use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence, Value};
 use tailor_model::target::Target;
 
 use super::family::Families;
-use super::gain::{self, Prices, Weights};
+use super::gain::{self, Weights};
+use super::price::Prices;
 use super::reordering::hint_value;
 use super::{bind, hotspot, targets};
 use crate::context::Context;
@@ -129,7 +130,13 @@ fn is_pure_library_call(callee: Function) -> bool {
 
 fn may_vectorize(at: Loop) -> bool {
     let is_carried_in_lanes = |(_, kind)| {
-        matches!(kind, Recurrence::Induction | Recurrence::Reduction | Recurrence::Delayed)
+        matches!(
+            kind,
+            Recurrence::Induction
+                | Recurrence::Reduction
+                | Recurrence::Extremum
+                | Recurrence::Delayed
+        )
     };
     at.is_countable()
         && at.max_trips().is_none_or(|trips| trips >= MIN_TRIPS)

@@ -10,6 +10,9 @@ use crate::machine::Machine;
 pub const TARGET_ATTRIBUTES: [&str; 4] =
     ["target-cpu", "target-features", "tune-cpu", "prefer-vector-width"];
 
+/// A level spans many CPUs, and on a good part of them these instructions lose to scalar code.
+const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
+
 /// The targets for functions that list none: `-fclone-targets`, or else every level.
 pub fn defaults(cx: &Context, machine: &Machine) -> Result<Vec<Target>, TargetError> {
     match &cx.options.clone_targets {
@@ -58,6 +61,11 @@ pub fn tune(machine: &Machine, function: Function, target: &Target) {
     });
     if let Some(cpu) = target.tune.as_ref().filter(|_| is_neutral) {
         attributes.set("tune-cpu", cpu);
+        let tunings =
+            CAUTIOUS_TUNINGS.iter().filter(|&&name| machine.tables.features.contains(name));
+        let features = attributes.text("target-features").unwrap_or_default();
+        attributes
+            .set("target-features", &tunings.fold(features, |all, name| format!("{all},+{name}")));
     }
     if let Some(level) = target.level.filter(|_| !attributes.has("prefer-vector-width")) {
         attributes.set("prefer-vector-width", &machine.arch.levels[level].vector_bits.to_string());
