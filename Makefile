@@ -1,0 +1,39 @@
+# Each target installs the system packages that it lacks.
+
+PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+GCC16 := $(TARGET)/gcc16
+C_SOURCES = $(wildcard crates/*/bridge/* crates/*/cpp/* crates/*/runtime/*)
+RUN_BENCH = PATH="$(TARGET)/release:$$PATH" "$(TARGET)/release/tailor-bench"
+
+.PHONY: build install demo test lint bench
+
+build:
+	scripts/install-deps build
+	cargo build --locked --release -p tailor-cc -p tailor-bench
+
+install:
+	scripts/install-deps build
+	cargo install --locked --path . --root "$(PREFIX)"
+	ln -sf tailor-cc "$(PREFIX)/bin/tailor-c++"
+
+demo: build
+	$(RUN_BENCH) demo
+
+test:
+	scripts/install-deps test
+	cargo test --locked
+
+# The build itself compiles all C and C++ with -Wall -Wextra -Werror.
+lint:
+	scripts/install-deps lint
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	clang-format-22 --dry-run --Werror $(C_SOURCES)
+
+# For a part of it: make bench ARGS="workloads --only stb"
+bench: build
+	scripts/install-deps bench
+	test -x "$(GCC16)/bin/gcc" || micromamba create -y -q -p "$(GCC16)" -c conda-forge gxx=16 \
+		|| echo "GCC 16 is left out: it is installed with micromamba." >&2
+	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") $(ARGS)

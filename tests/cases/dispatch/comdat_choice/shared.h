@@ -1,0 +1,7 @@
+__attribute__((noinline)) inline int total(const int *cells, int count) {
+  int sum = 0;
+  for (int i = 0; i < count; i++)
+    sum += cells[i] * cells[i];
+  return sum;
+}
+int once(const int *cells);
