@@ -23,8 +23,8 @@ const INLINERS: [&str; 5] =
 const SETTLE: &str = "function(tailor-fp-settle)";
 
 /// Our passes that work on one function. LLVM finds a plugin's only inside `function(...)`.
-const ON_FUNCTIONS: [&str; 8] =
-    ["settle", "infer", "simplify", "merge", "hoist", "widen", "algebra", "protect"];
+const ON_FUNCTIONS: [&str; 9] =
+    ["settle", "infer", "simplify", "merge", "hoist", "widen", "interleave", "algebra", "protect"];
 
 /// The name that starts a piece of a pipeline.
 fn name(piece: &str) -> &str {

@@ -3,6 +3,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -130,7 +131,7 @@ std::optional<LibraryFunction> libraryFunction(const FunctionDecl *F) {
 
 void FloatRewriter::rewrite(FunctionDecl *F) {
   if (!F->doesThisDeclarationHaveABody() || F->isDependentContext() || F->isConsteval() ||
-      !F->getBody() || !Done.insert(F).second)
+      !F->getBody() || isSimdWrapper(F) || !Done.insert(F).second)
     return;
   FPOptions Defaults(Context.getLangOpts());
   SawPrecise = false;
@@ -224,6 +225,11 @@ bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {
                    "tailor-fp-simd");
       return true;
     }
+    // Without a region, nothing would say that `isnan` is not to become a comparison.
+    if (llvm::is_contained(
+            {Builtin::BI__builtin_isnan, Builtin::BI__builtin_isinf, Builtin::BI__builtin_isfinite},
+            Call->getBuiltinCallee()))
+      return Options.getExceptionMode() != LangOptions::FPE_Ignore;
     return Call->getBuiltinCallee() && isFloating(E->getType()) &&
            (hasConstantMode(Options) || E->getType()->isVectorType());
   }

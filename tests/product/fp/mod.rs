@@ -1,3 +1,4 @@
 //! Floating-point environments.
 
 mod differential;
+mod source;

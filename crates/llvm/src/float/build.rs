@@ -139,6 +139,11 @@ impl Inst<'_> {
         (self.opcode() == Opcode::LLVMFCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.0) } as u8)
     }
 
+    /// Whether this is a `uitofp` whose operand is known to be the same read as signed.
+    pub fn converts_non_negative(self) -> bool {
+        self.opcode() == Opcode::LLVMUIToFP && unsafe { LLVMGetNNeg(self.0) != 0 }
+    }
+
     /// The fast-math flags, if this instruction can have any.
     pub fn fast_math_bits(self) -> Option<u32> {
         unsafe { (LLVMCanValueUseFastMathFlags(self.0) != 0).then(|| LLVMGetFastMathFlags(self.0)) }

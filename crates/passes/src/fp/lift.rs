@@ -75,7 +75,10 @@ fn strict_function_env(function: Function) -> FunctionEnv {
     let mut rounding = all.iter().filter(|&&(rounds, _)| rounds).peekable();
     let never_dynamic =
         rounding.peek().is_some() && rounding.all(|(_, env)| env.effective_rounding().is_some());
-    let exceptions_matter = all.iter().any(|(_, env)| env.except.is_none());
+    let exceptions_matter = match all.is_empty() {
+        true => !function.attributes().has("no-trapping-math"),
+        false => all.iter().any(|(_, env)| env.except.is_none()),
+    };
     FunctionEnv {
         rounding: if never_dynamic { FunctionEnv::DEFAULT.rounding } else { Fixed::No },
         except: if exceptions_matter { Fixed::No } else { FunctionEnv::DEFAULT.except },

@@ -23,14 +23,16 @@ mod widen;
 
 use tailor_llvm::Function;
 
+#[allow(unused_imports)]
+pub use self::lower::cost::cost;
 use crate::context::Context;
 use crate::pipeline::{FunctionPass, Pass, When};
 
 pub const START: &[Pass] = &[LIFT, lower::SPLIT_MULADD, PREPARE];
 pub const AFTER_INLINING: &[FunctionPass] = &[SETTLE, PROTECT];
 pub const PEEPHOLE: &[FunctionPass] = &[INFER, SIMPLIFY, ALGEBRA, MERGE, HOIST];
-pub const EARLY: &[Pass] = &[];
-pub const VECTORIZER_START: &[FunctionPass] = &[SIMPLIFY, HOIST, WIDEN];
+pub const EARLY: &[Pass] = &[WIDEN_ALL];
+pub const VECTORIZER_START: &[FunctionPass] = &[SIMPLIFY, HOIST, WIDEN, INTERLEAVE];
 pub const LAST: &[Pass] = &[lower::PASS];
 pub const BY_NAME: &[Pass] = &[INFER_ALL, EXPORT, flags::PASS];
 
@@ -56,6 +58,18 @@ const INFER_ALL: Pass = Pass {
     about: "Infer fixed_fpenv for the whole module, callees first",
     when: When::Always,
     run: |cx| run_on_all(cx, &[INFER]),
+};
+
+/// The choice of functions to clone asks which loops can vectorize.
+const WIDEN_ALL: Pass = Pass {
+    name: "tailor-fp-widen-all",
+    about: "Run tailor-fp-widen on the whole module",
+    when: When::Finishing,
+    run: |cx| {
+        if carrier::in_use(cx.module) {
+            run_on_all(cx, &[WIDEN]);
+        }
+    },
 };
 
 const EXPORT: Pass = Pass {
@@ -99,6 +113,12 @@ const WIDEN: FunctionPass = FunctionPass {
     name: "tailor-fp-widen",
     about: "Offer the vectorizers wide forms of operations with an fpenv",
     run: widen::run,
+};
+
+const INTERLEAVE: FunctionPass = FunctionPass {
+    name: "tailor-fp-interleave",
+    about: "Ask the vectorizer to interleave short loops of operations with an fpenv",
+    run: widen::interleave,
 };
 
 const ALGEBRA: FunctionPass = FunctionPass {

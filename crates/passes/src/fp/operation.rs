@@ -108,6 +108,9 @@ impl<'m> Operation<'m> {
                     inst.operands().collect(),
                 )
             }
+            Opcode::LLVMUIToFP if inst.converts_non_negative() => {
+                (Op::FromSigned, vec![inst.operand(0)])
+            }
             Opcode::LLVMCall if inst.intrinsic_name() == Some(IS_CLASS) => {
                 (Op::Class(inst.operand(1).as_u64()?.try_into().ok()?), vec![inst.operand(0)])
             }

@@ -85,10 +85,10 @@ fn apply_region<'m>(
         wrappers.inline(cx, call, env);
     }
     for inst in region(begin) {
-        if let Some(operation) = lift::constrained(inst).or_else(|| Operation::of_plain(inst))
-            && !matches!(operation.op, Op::Class(_))
-        {
-            replace(inst, Emitter::before(inst).carrier(&Operation { env: *env, ..operation }));
+        if let Some(operation) = lift::constrained(inst).or_else(|| Operation::of_plain(inst)) {
+            let quiet = Env { strict_snan: false, strict_except: false, ..*env };
+            let env = if matches!(operation.op, Op::Class(_)) { quiet } else { *env };
+            replace(inst, Emitter::before(inst).carrier(&Operation { env, ..operation }));
         } else if let Some(name) =
             calls::external_name(inst).filter(|name| library::is_complex_helper(name))
         {

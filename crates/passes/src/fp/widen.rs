@@ -1,6 +1,6 @@
 //! Offers LLVM's vectorizers wide forms of each scalar carrier, as a vector math library would.
 
-use tailor_llvm::{Builder, Function, Inst, Value};
+use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::{Format, Op};
 
 use super::operation::{Emitter, Operation, number, replace};
@@ -9,6 +9,9 @@ use crate::context::Context;
 
 const VARIANTS: &str = "vector-function-abi-variant";
 const LANES: [u32; 5] = [2, 4, 8, 16, 32];
+/// The most instructions of a loop that gains from interleaving, and the fewest iterations.
+const SHORT_LOOP: usize = 16;
+const MANY_TRIPS: u32 = 128;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     if !is_optimizable(function) {
@@ -44,6 +47,41 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
         inst.attributes().set(VARIANTS, list);
     }
     !lists.is_empty()
+}
+
+/// The vectorizer prices a carrier as a call, and so never finds a loop of them short enough to interleave.
+pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    let is_wide = |inst: &Inst| {
+        inst.is_call() && inst.attributes().has(VARIANTS) && carrier::is_carrier(*inst)
+    };
+    if !is_optimizable(function)
+        || cx.host.size_level() > 0
+        || !function.insts().any(|inst| is_wide(&inst))
+    {
+        return false;
+    }
+    let module = function.module();
+    let analysis = cx.host.analyze(function);
+    for at in analysis.loops().into_iter().filter(|at| at.is_innermost()) {
+        let mut hints = at.hints();
+        let work = at
+            .insts()
+            .filter(|inst| !matches!(inst.opcode(), Opcode::LLVMPHI | Opcode::LLVMGetElementPtr));
+        let size = work.count();
+        let is_short = size <= SHORT_LOOP && at.max_trips().is_none_or(|trips| trips >= MANY_TRIPS);
+        let names = hints.iter().filter_map(|hint| hint.operands().first()?.as_text());
+        let is_free = names.into_iter().all(|name| name == "llvm.loop.mustprogress");
+        if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
+            let copies = if size <= SHORT_LOOP / 2 { 4 } else { 2 };
+            let count = [
+                module.metadata_text("llvm.loop.interleave.count"),
+                module.int(32).constant(copies).into(),
+            ];
+            hints.push(module.metadata_node(&count));
+            at.set_hints(&hints);
+        }
+    }
+    true
 }
 
 fn has_lanes(operation: &Operation) -> bool {

@@ -4,6 +4,8 @@
 //! instruction where it can, `modes` places switches for the rest, and `emit` pins every operation between them.
 
 mod aarch64;
+#[allow(dead_code)]
+pub mod cost;
 mod emit;
 mod expand;
 mod half;
@@ -15,6 +17,7 @@ mod x86;
 
 use std::collections::HashMap;
 
+use tailor_llvm::plugin::Phase;
 use tailor_llvm::{Function, Inst, Opcode, Severity, TargetTables};
 use tailor_model::fp::text::ENV_ATTRIBUTE;
 use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
@@ -22,7 +25,7 @@ use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 use self::modes::Need;
 use self::target::Target;
 use super::operation::{Emitter, Operation, replace};
-use super::{calls, carrier, function_env, widen};
+use super::{calls, carrier, function_env, simplify, widen};
 use crate::context::Context;
 use crate::pipeline::{Pass, When};
 
@@ -39,6 +42,8 @@ pub const SPLIT_MULADD: Pass = Pass {
     when: When::Finishing,
     run: split_muladd,
 };
+
+const VECTORIZE: &str = "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,tailor-fp-simplify";
 
 /// Each definition with its target.
 fn targets<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Box<dyn Target>)> {
@@ -75,6 +80,17 @@ fn run(cx: &Context) {
     }
     let mut summaries = HashMap::new();
     for (function, target) in targets(cx) {
+        // ThinLTO vectorizes at the link, when it is too late for what is lowered here.
+        if cx.host.phase() == Phase::BeforeThinLink
+            && cx.host.speed_level() >= 2
+            && widen::run(cx, function)
+        {
+            cx.run(function, VECTORIZE);
+        }
+        if cx.host.speed_level() > 0 {
+            // Unrolling leaves constant operands behind.
+            simplify::run(cx, function);
+        }
         let need = lower(function, &*target, &summaries);
         summaries.insert(function, need);
     }

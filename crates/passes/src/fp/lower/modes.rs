@@ -201,7 +201,8 @@ fn mirror(inst: Inst<'_>) -> Inst<'_> {
     // The operand whose negation costs least comes first.
     let cost = |value: Value| match value.as_inst() {
         _ if value.is_constant() || negated(value).is_some() => 0,
-        Some(operand) if operand.block() == inst.block() => 2,
+        // Two-address code needs a copy of a value that lives on.
+        Some(operand) if operand.block() == inst.block() => 2 + u8::from(operand.users().len() > 1),
         _ => 1,
     };
     let operands = &mut operation.operands;

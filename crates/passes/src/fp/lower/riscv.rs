@@ -80,13 +80,17 @@ impl Target for RiscV {
         false
     }
 
+    fn can_embed(&self, operation: &Operation) -> bool {
+        !operation.ty.is_vector() && self.mnemonic(operation).is_some()
+    }
+
     fn embed<'m>(
         &self,
         emitter: &Emitter<'m>,
         operation: &Operation<'m>,
         mode: Rounding,
     ) -> Option<Value<'m>> {
-        let mnemonic = self.mnemonic(operation).filter(|_| !operation.ty.is_vector())?;
+        let mnemonic = self.mnemonic(operation).filter(|_| self.can_embed(operation))?;
         let field = match mode {
             Rounding::ToNearest => "rne",
             Rounding::Downward => "rdn",

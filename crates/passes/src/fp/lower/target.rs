@@ -52,7 +52,17 @@ pub trait Target {
         true
     }
 
-    /// Emits the operation with `mode` in the instruction itself, if there is such an instruction.
+    /// Whether one instruction rounds to an integer.
+    fn rounds_to_integers(&self) -> bool {
+        true
+    }
+
+    /// Whether there is an instruction for the operation that holds a rounding mode itself.
+    fn can_embed(&self, _: &Operation) -> bool {
+        false
+    }
+
+    /// Emits that instruction with `mode` in it, if there is one.
     fn embed<'m>(&self, _: &Emitter<'m>, _: &Operation<'m>, _mode: Rounding) -> Option<Value<'m>> {
         None
     }

@@ -16,6 +16,7 @@ const VECTOR_BITS: u32 = 512;
 pub struct X86 {
     fma: bool,
     f16c: bool,
+    sse41: bool,
     avx: bool,
     avx512: bool,
     avx512dq: bool,
@@ -41,28 +42,11 @@ impl X86 {
         Self {
             fma: has("fma") || has("fma4"),
             f16c: has("f16c"),
+            sse41: has("sse4.1"),
             avx: has("avx"),
             avx512: has("avx512f"),
             avx512dq: has("avx512dq"),
         }
-    }
-
-    fn can_embed(&self, operation: &Operation) -> bool {
-        let has_instruction = match operation.op {
-            Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Sqrt | Op::Fma | Op::Narrow => true,
-            Op::FromSigned | Op::FromUnsigned => match lane_bits(operation.operands[0].ty()) {
-                32 => true,
-                64 => self.avx512dq || !operation.ty.is_vector(),
-                _ => false,
-            },
-            _ => false,
-        };
-        let is_scalable = operation.ty.is_vector() && operation.ty.fixed_lanes().is_none();
-        self.avx512
-            && has_instruction
-            && !is_scalable
-            && super::is_single_or_double(operation)
-            && operation.env.may_suppress_exceptions()
     }
 }
 
@@ -163,6 +147,28 @@ impl Target for X86 {
 
     fn converts_half(&self, format: Format) -> bool {
         self.f16c && format == Format::Float
+    }
+
+    fn can_embed(&self, operation: &Operation) -> bool {
+        let has_instruction = match operation.op {
+            Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Sqrt | Op::Fma | Op::Narrow => true,
+            Op::FromSigned | Op::FromUnsigned => match lane_bits(operation.operands[0].ty()) {
+                32 => true,
+                64 => self.avx512dq || !operation.ty.is_vector(),
+                _ => false,
+            },
+            _ => false,
+        };
+        let is_scalable = operation.ty.is_vector() && operation.ty.fixed_lanes().is_none();
+        self.avx512
+            && has_instruction
+            && !is_scalable
+            && super::is_single_or_double(operation)
+            && operation.env.may_suppress_exceptions()
+    }
+
+    fn rounds_to_integers(&self) -> bool {
+        self.sse41
     }
 
     fn embed<'m>(

@@ -1,0 +1,35 @@
+//! What a carrier will cost once it is lowered, which LLVM's cost model cannot know.
+
+use tailor_llvm::Inst;
+use tailor_model::fp::{Format, Op};
+
+use super::super::carrier;
+use super::target;
+use crate::context::Context;
+
+/// Negations, and a share of the switches, for a static mode that the instruction cannot hold.
+const SWITCHED: u32 = 4;
+/// A library call, or a long expansion.
+const SLOW: u32 = 16;
+
+/// The cost of a carrier for each vector register, on its function's target, in the units of LLVM's cost model.
+pub fn cost(cx: &Context, inst: Inst) -> Option<u32> {
+    let operation = carrier::is_carrier(inst).then(|| carrier::read_masked(inst))??;
+    let (cpu, features) = cx.host.target_of(inst.function());
+    let target = target::of(&cx.module.triple(), &cx.machine()?.tables.enabled(&cpu, &features));
+    let is_slow = match operation.op {
+        Op::Fma => !operation.formats().all(|format| target.has_fma(format)),
+        Op::Rint | Op::NearbyInt | Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven => {
+            !target.rounds_to_integers()
+        }
+        ref op => {
+            op.is_transcendental()
+                || (operation.formats().any(|format| format == Format::Half)
+                    && !target.converts_half(Format::Float))
+        }
+    };
+    let switches = operation.rounds()
+        && operation.env.mode_to_establish().is_some()
+        && !target.can_embed(&operation);
+    Some(if is_slow { SLOW } else { 1 } + if switches { SWITCHED } else { 0 })
+}

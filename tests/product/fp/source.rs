@@ -1,0 +1,113 @@
+//! The floating-point pragmas and flags of C and C++, beyond what a single case can show.
+
+use crate::support::{Sandbox, assert_lacks, assert_matches, checkout};
+
+const UPWARD: &str = "#include <fenv.h>
+#include <math.h>
+static inline double root_up(double x) {
+#pragma STDC FENV_ROUND FE_UPWARD
+  return sqrt(x) + 0x1p-70;
+}
+";
+const CHECKS_UPWARD: &str =
+    "int main(void) { volatile double x = 3; return root_up(x) != 0x1.bb67ae8584cacp0; }\n";
+
+fn passes_on(triple: &str, emulator: &str) {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("fenv_round_everything.c", "-O0"),
+        ("fenv_round_everything.c", "-O2"),
+        ("fenv_round_calls.c", "-O2"),
+        ("fold_in_wrong_mode.c", "-O2 -frounding-math"),
+        ("flags_are_exact.c", "-O2 -ftrapping-math"),
+        ("snan_is_quieted.c", "-O2 -fsignaling-nans"),
+    ];
+    for (case, flags) in cases {
+        let case = checkout("tests/cases/fp").join(case);
+        sandbox.ok(&format!(
+            "tailor-cc --target={triple} -std=gnu23 {flags} '{}' -static -lm; {emulator} ./a.out",
+            case.display()
+        ));
+    }
+}
+
+#[test]
+fn cases_pass_on_aarch64() {
+    passes_on("aarch64-linux-gnu", "qemu-aarch64");
+}
+
+#[test]
+fn cases_pass_on_riscv() {
+    passes_on("riscv64-linux-gnu", "qemu-riscv64");
+}
+
+#[test]
+fn the_pragma_survives_preprocessing_and_precompiled_headers() {
+    let sandbox = Sandbox::with("up.h", UPWARD);
+    sandbox.write("main.c", CHECKS_UPWARD);
+    sandbox.ok(
+        "tailor-cc -E -include up.h main.c -o main.i; tailor-cc -O2 -Werror main.i -lm; ./a.out",
+    );
+    sandbox.ok("tailor-cc -O2 -x c-header up.h -o up.pch; tailor-cc -O2 -include-pch up.pch main.c -lm; ./a.out");
+}
+
+#[test]
+fn bad_pragmas_and_missing_library_modes_are_located() {
+    let error = |source: &str| Sandbox::with("x.c", source).fails("tailor-cc -c x.c");
+    assert_matches(
+        &error("#pragma STDC FENV_ROUND FE_UP\n"),
+        "x.c:1:25: error: expected FE_TONEAREST",
+    );
+    assert_matches(
+        &error("#pragma STDC FENV_ROUND FE_UPWARD 1\n"),
+        "x.c:1:35: error: extra tokens",
+    );
+    let away = "#include <math.h>\n#pragma STDC FENV_ROUND FE_TONEARESTFROMZERO\n";
+    assert_matches(
+        &error(&format!("{away}double f(double x) {{ return sin(x); }}")),
+        "x.c:3:29: error: 'sin' cannot be called",
+    );
+    let divides = format!("{away}_Complex double f(_Complex double x) {{ return 1 / x; }}");
+    assert_matches(&error(&divides), "x.c:3:.*error: .*tonearestaway");
+}
+
+#[test]
+fn undeclared_access_to_the_environment_warns() {
+    let body = "int f(void) { fesetround(FE_UPWARD);\nfesetround(FE_TONEAREST);\nreturn fetestexcept(FE_INEXACT); }";
+    let sandbox = Sandbox::with("x.c", format!("#include <fenv.h>\n{body}"));
+    sandbox.write("declared.c", format!("#include <fenv.h>\n#pragma STDC FENV_ACCESS ON\n{body}"));
+    let warnings = |arguments: &str| sandbox.ok(&format!("tailor-cc -c {arguments} 2>&1"));
+    assert_matches(
+        &warnings("x.c"),
+        "(?s)x.c:2:15: warning: 'fesetround'.*x.c:4:8: warning: 'fetestexcept'.*2 warnings",
+    );
+    assert_lacks(&warnings("x.c -frounding-math"), "'fesetround'");
+    assert_lacks(&warnings("x.c -ftrapping-math"), "'fetestexcept'");
+    for quiet in ["declared.c", "x.c -ffp-model=strict", "x.c -w", "x.c -Wno-fenv-access"] {
+        assert_eq!(warnings(quiet), "", "{quiet}");
+    }
+}
+
+#[test]
+fn the_example_encloses_pi() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!(
+        "tailor-cc -O2 -Wall -Werror '{}' -lm",
+        checkout("examples/interval.c").display()
+    ));
+    for level in sandbox.levels() {
+        assert_eq!(
+            sandbox.ok(&format!("TAILOR_CPU={level} ./a.out")),
+            "3.1415926535893 <= pi <= 3.1415926535903\n"
+        );
+    }
+}
+
+#[test]
+fn boost_intervals_give_right_enclosures() {
+    let sandbox = Sandbox::new();
+    let source = checkout("bench/fp/boost_interval.cpp");
+    let report =
+        sandbox.ok(&format!("tailor-c++ -O2 -frounding-math '{}'; ./a.out", source.display()));
+    assert_matches(&report, r"^(Boost/\S+ \S+ 0{16}\n){2}$");
+}
