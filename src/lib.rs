@@ -1,11 +1,13 @@
 //! tailor's commands. They drive stock LLVM tools, and never link LLVM themselves.
 
+pub mod cargo;
 pub mod commands;
 pub mod driver;
 mod host;
 mod memory_file;
 mod opt;
 mod plugins;
+mod profile;
 mod toolchain;
 
 use std::os::unix::process::ExitStatusExt;

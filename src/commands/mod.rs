@@ -3,6 +3,7 @@
 mod cpu;
 mod doctor;
 mod inspect;
+mod profile;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -33,6 +34,8 @@ enum Command {
     },
     /// Print the path of the pass plugin, for opt -load-pass-plugin
     PluginPath,
+    /// Build a program, train it, and build it again with only its hot code cloned
+    Profile(profile::Arguments),
 }
 
 pub fn run() -> Result<ExitCode> {
@@ -49,6 +52,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Doctor => return doctor::run(out),
         Command::Inspect(arguments) => inspect::run(&arguments, out)?,
         Command::Opt { arguments } => return opt::run(arguments),
+        Command::Profile(arguments) => return profile::run(&arguments, out),
         Command::PluginPath => writeln!(out, "{}", plugins::PASSES.cached()?.display())?,
     }
     Ok(ExitCode::SUCCESS)

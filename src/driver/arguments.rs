@@ -1,6 +1,7 @@
 //! Splits a command line into tailor's flags and clang's.
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 use tailor_model::options::{FINISH_FLAG, Options};
@@ -44,6 +45,8 @@ const TAKES_VALUE: &[&str] = &[
     "--serialize-diagnostics",
 ];
 
+const SOURCES: [&str; 6] = ["c", "cc", "cpp", "cxx", "C", "cl"];
+
 pub struct Invocation {
     pub options: Options,
     /// The user's arguments for clang.
@@ -68,6 +71,33 @@ impl Invocation {
         }
         Ok(Self { options, arguments, added: Vec::new() })
     }
+
+    /// The objects or the program that this command is told to write.
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        let has = |flag: &str| self.arguments.iter().any(|argument| argument == flag);
+        let (mut named, mut objects, mut arguments) = (None, Vec::new(), self.arguments.iter());
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_str().unwrap_or_default();
+            let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
+            let path = Path::new(argument);
+            if text == "-o" {
+                named = value.map(PathBuf::from);
+            } else if path
+                .extension()
+                .is_some_and(|extension| SOURCES.iter().any(|&known| extension == known))
+            {
+                objects.extend(path.with_extension("o").file_name().map(PathBuf::from));
+            }
+        }
+        match named {
+            _ if ["-E", "-M", "-MM", "-S", "-fsyntax-only", "-###"].into_iter().any(has) => {
+                Vec::new()
+            }
+            Some(path) => vec![path],
+            None if has("-c") => objects,
+            None => Vec::new(),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -87,6 +117,16 @@ mod tests {
             parse("-O2 -fclone=all a.c -fhotspot=f"),
             (Some(CloneMode::All), "-O2 a.c".into())
         );
+    }
+
+    #[test]
+    fn outputs_are_objects_and_programs() {
+        let outputs = |line: &str| {
+            Invocation::parse(line.split(' ').map(OsString::from).collect()).unwrap().outputs()
+        };
+        assert_eq!(outputs("-c src/a.c -include b.c c.cpp"), ["a.o", "c.o"].map(PathBuf::from));
+        assert_eq!(outputs("a.c -o out/a"), [PathBuf::from("out/a")]);
+        assert!(outputs("-E a.c -o a.h").is_empty());
     }
 
     #[test]

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 pub use arguments::Invocation;
 use tailor_model::options;
 
+use crate::profile::Stage;
 use crate::{plugins, toolchain};
 
 #[derive(Clone, Copy)]
@@ -57,6 +58,10 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
     control::rewrite(&mut invocation)?;
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
+    if let Some(stage) = Stage::current() {
+        stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
+        invocation.added.push(stage.clang_flag());
+    }
 
     let plugin = plugins::FRONT_END.path()?.into_os_string();
     let mut pass_plugin = OsString::from("-fpass-plugin=");

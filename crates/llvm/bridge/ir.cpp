@@ -85,6 +85,13 @@ bool tailor_entry_count(LLVMValueRef Fn, uint64_t *Count) {
   return Profile.has_value();
 }
 
+bool tailor_profile_total(LLVMModuleRef Mod, uint64_t *Total) {
+  Metadata *Stored = unwrap(Mod)->getProfileSummary(/*IsCS=*/false);
+  std::unique_ptr<ProfileSummary> Summary(Stored ? ProfileSummary::getFromMD(Stored) : nullptr);
+  *Total = Summary ? Summary->getTotalCount() : 0;
+  return bool(Summary);
+}
+
 void tailor_keep_symbols(LLVMModuleRef Mod, LLVMValueRef *Globals, size_t Count) {
   appendToCompilerUsed(*unwrap(Mod), ArrayRef(unwrap<GlobalValue>(Globals, Count), Count));
 }

@@ -100,6 +100,13 @@ extern "C" void tailor_register_callbacks(PassBuilder &Builder) {
     };
   };
   Builder.registerPipelineStartEPCallback(InModule(Hook::Start));
+  // Bitcode from a compiler that loads no plugin meets its first pass of ours at the link.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [AtStart = InModule(Hook::Start)](ModulePassManager &Passes, OptimizationLevel Level,
+                                        ThinOrFullLTOPhase Lto) {
+        if (Lto == ThinOrFullLTOPhase::ThinLTOPostLink)
+          AtStart(Passes, Level, Lto);
+      });
   Builder.registerCGSCCOptimizerLateEPCallback(
       [&Builder](CGSCCPassManager &Passes, OptimizationLevel Level) {
         if (tailor_plugin_has_hook(Hook::AfterInlining))

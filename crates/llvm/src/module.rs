@@ -11,6 +11,7 @@ use crate::text::{Sink, Str, checked, terminated};
 use crate::{Function, Global, Type, Value, count, handle, raw_array};
 
 unsafe extern "C" {
+    fn tailor_profile_total(module: LLVMModuleRef, total: &mut u64) -> bool;
     fn tailor_keep_symbols(module: LLVMModuleRef, globals: *mut LLVMValueRef, count: usize);
     fn tailor_strip_constant_offset(
         module: LLVMModuleRef,
@@ -34,6 +35,12 @@ impl<'m> Module<'m> {
 
     pub fn source_name(self) -> String {
         Str::returned_by(|size| unsafe { LLVMGetSourceFileName(self.0, size) }).text().into_owned()
+    }
+
+    /// The sum of all counts in the whole program's profile, if the module was given one.
+    pub fn profile_total(self) -> Option<u64> {
+        let mut total = 0;
+        unsafe { tailor_profile_total(self.0, &mut total) }.then_some(total)
     }
 
     /// The functions that the module holds now, declarations included.

@@ -4,6 +4,7 @@ pub mod arch;
 pub mod control;
 pub mod features;
 pub mod fp;
+pub mod names;
 pub mod options;
 pub mod packs;
 pub mod record;

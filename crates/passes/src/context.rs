@@ -24,16 +24,29 @@ pub struct Context<'a, 'm> {
     #[allow(dead_code)]
     pub parameters: &'a str,
     machine: OnceCell<Option<Machine>>,
+    profile_total: OnceCell<Option<u64>>,
 }
 
 impl<'a, 'm> Context<'a, 'm> {
     pub fn new(host: &'a Host<'m>, options: &'static Options, parameters: &'a str) -> Self {
-        Self { host, module: host.module, options, parameters, machine: OnceCell::new() }
+        Self {
+            host,
+            module: host.module,
+            options,
+            parameters,
+            machine: OnceCell::new(),
+            profile_total: OnceCell::new(),
+        }
     }
 
     /// The module's architecture, if tailor clones on it.
     pub fn machine(&self) -> Option<&Machine> {
         self.machine.get_or_init(|| Machine::of(&self.module.triple())).as_ref()
+    }
+
+    /// The sum of all counts in the program's profile, if there is one that counted anything.
+    pub fn profile_total(&self) -> Option<u64> {
+        *self.profile_total.get_or_init(|| self.module.profile_total().filter(|&total| total > 0))
     }
 
     pub fn clone_mode(&self) -> CloneMode {

@@ -5,6 +5,7 @@ mod cloning;
 mod context;
 mod contraction;
 mod control;
+mod default_target;
 mod fp;
 pub mod machine;
 mod packs;

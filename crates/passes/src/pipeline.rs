@@ -4,11 +4,11 @@ use tailor_llvm::Function;
 use tailor_llvm::plugin::{Hook, Host, Plugin};
 
 use crate::context::{Context, options};
-use crate::{annotations, cloning, contraction, control, fp, packs, queries};
+use crate::{annotations, cloning, contraction, control, default_target, fp, packs, queries};
 
 /// Before LLVM simplifies and inlines.
 const START: &[&[Pass]] = &[
-    &[annotations::READ],
+    &[default_target::SPELL_OUT, annotations::READ],
     control::START,
     fp::START,
     packs::START,

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use tailor_model::names;
 use tailor_model::record::Record;
 
 use crate::host::Host;
@@ -77,7 +78,7 @@ fn functions(member: &read::Member, host: Option<&Host>) -> Vec<Function> {
     let describe = |((symbol, _), versions): ((&String, _), BTreeMap<_, (&Record, u32)>)| {
         let records = || versions.values().map(|&(record, _)| record);
         Function {
-            name: demangle(symbol),
+            name: names::signature(symbol),
             symbol: symbol.clone(),
             member: member.name.clone(),
             reason: records().map(|record| record.reason.clone()).next().unwrap_or_default(),
@@ -89,13 +90,6 @@ fn functions(member: &read::Member, host: Option<&Host>) -> Vec<Function> {
         }
     };
     families.into_iter().map(describe).collect()
-}
-
-fn demangle(symbol: &str) -> String {
-    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"));
-    parsed
-        .and_then(|parsed| parsed.demangle(&Default::default()).ok())
-        .unwrap_or_else(|| symbol.to_owned())
 }
 
 fn print(report: &Report, out: &mut impl Write) -> Result<()> {

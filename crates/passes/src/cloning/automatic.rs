@@ -100,8 +100,7 @@ fn plan<'m, 't>(
         if abi::is_wide(machine, cx.module, function.signature()) {
             return Err("its clones would have to take its wide vectors through memory");
         }
-        select(cx, machine, families, function, targets)
-            .ok_or("nothing in it would run faster on a better target")?
+        select(cx, machine, families, function, targets)?
     };
     obstacle::unless_marked(cx, machine, function).map_or(Ok(selection), Err)
 }

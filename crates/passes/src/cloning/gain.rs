@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use tailor_llvm::Function;
 
+use super::heat::Heat;
 use super::price::Prices;
 use crate::context::Context;
 
@@ -25,11 +26,15 @@ pub struct Gain {
     whole: f64,
     size: f64,
     has_loops: bool,
+    heat: Option<Heat>,
 }
 
 impl Gain {
     /// Whether a clone is worth its size: it makes the whole call faster, or saves much in a loop.
     pub fn is_worth_a_clone(&self) -> bool {
+        if let Some(heat) = self.heat {
+            return self.saved > DISPATCH_COST && heat.is_noticeable(self.saved);
+        }
         // Without loops, the estimate needs no guess at trip counts, and can be trusted further.
         // With them, the larger the function, the larger the share that it must save.
         let share = if self.has_loops { (self.size / 2500.0).clamp(0.1, 0.5) } else { 0.06 };
@@ -53,6 +58,7 @@ pub struct Weights {
     blocks: Vec<(f64, usize)>,
     regions: usize,
     size: f64,
+    heat: Option<Heat>,
 }
 
 impl Weights {
@@ -64,7 +70,7 @@ impl Weights {
             (analysis.frequency(block), *regions.entry(analysis.loop_of(block)).or_insert(next))
         };
         let blocks = function.blocks().map(weigh).collect();
-        Self { blocks, regions: regions.len(), size: size(function) }
+        Self { blocks, regions: regions.len(), size: size(function), heat: Heat::of(cx, function) }
     }
 
     pub fn gain(&self, lower: &Prices, higher: &Prices) -> Gain {
@@ -75,7 +81,12 @@ impl Weights {
             regions[region].0 += frequency * lower;
             regions[region].1 += frequency * (lower - higher);
         }
-        let mut gain = Gain { size: self.size, has_loops: self.regions > 1, ..Gain::default() };
+        let mut gain = Gain {
+            size: self.size,
+            has_loops: self.regions > 1,
+            heat: self.heat,
+            ..Gain::default()
+        };
         for (region, (whole, saved)) in regions.into_iter().enumerate() {
             gain.whole += whole;
             // The entry block is in no loop, so the first region is the code outside loops.

@@ -11,6 +11,7 @@ use tailor_model::target::Target;
 
 use super::family::{Families, Family};
 use super::gain::{self, DISPATCH_COST};
+use super::heat::Heat;
 use super::{abi, automatic, bind, hotspot, obstacle, targets};
 use crate::context::Context;
 use crate::machine::Machine;
@@ -85,7 +86,10 @@ impl<'m> Hoister<'_, 'm> {
         }
         let (reach, size) = (self.reach(caller), gain::size(caller));
         let Some(&callee) = reach.through.first() else { return false };
-        if reach.crossings >= MIN_CROSSINGS && reach.crossings * DISPATCH_COST >= size {
+        let saved = reach.crossings * DISPATCH_COST;
+        let is_worth_it =
+            Heat::of(self.cx, caller).map_or(saved >= size, |heat| heat.is_noticeable(saved));
+        if reach.crossings >= MIN_CROSSINGS && is_worth_it {
             self.clone_along(
                 caller,
                 &reach,

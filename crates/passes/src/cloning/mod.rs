@@ -13,6 +13,7 @@ mod dispatch;
 mod family;
 mod finish;
 mod gain;
+mod heat;
 mod hoist;
 mod hotspot;
 mod inline;

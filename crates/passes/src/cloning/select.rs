@@ -5,6 +5,7 @@ use tailor_model::target::Target;
 
 use super::family::Families;
 use super::gain::{self, Weights};
+use super::heat::Heat;
 use super::price::Prices;
 use super::reordering::hint_value;
 use super::{bind, hotspot, targets};
@@ -38,11 +39,16 @@ pub fn select<'m, 't>(
     families: &Families<'m>,
     function: Function<'m>,
     mut targets: Vec<&'t Target>,
-) -> Option<Selection<'t>> {
-    let survey = survey(cx, families, function);
+) -> Result<Selection<'t>, &'static str> {
+    let (survey, heat) = (survey(cx, families, function), Heat::of(cx, function));
+    if heat.is_some_and(|heat| !heat.is_noticeable(survey.all)) {
+        return Err("the profile shows little time in it");
+    }
     let (size, cheaper) =
         (gain::size(function), cheaper_operations(cx, machine, function, &targets));
-    let is_weighty = |part: f64| part >= size || part >= 0.1 * survey.all;
+    let is_weighty = |part: f64| {
+        heat.map_or(part >= size || part >= 0.1 * survey.all, |heat| heat.is_noticeable(part))
+    };
     let reason = if survey.in_vectorizable_loops > 0.0 && is_weighty(survey.in_vectorizable_loops) {
         "it has a loop that vectorizes".to_owned()
     } else if cheaper.iter().any(gain::Gain::is_worth_a_clone) {
@@ -52,7 +58,9 @@ pub fn select<'m, 't>(
     {
         "it has floating-point arithmetic that packs into vectors".to_owned()
     } else {
-        format!("it calls '{}' in a loop", hotspot::readable(survey.marked_callee?))
+        let callee =
+            survey.marked_callee.ok_or("nothing in it would run faster on a better target")?;
+        format!("it calls '{}' in a loop", hotspot::readable(callee))
     };
 
     if cx.options.clone_targets.is_none() {
@@ -62,7 +70,7 @@ pub fn select<'m, 't>(
             is_large || target.level.is_none_or(|level| !machine.arch.levels[level].is_rare)
         });
     }
-    Some(Selection { reason, targets })
+    Ok(Selection { reason, targets })
 }
 
 fn survey<'m>(cx: &Context<'_, 'm>, families: &Families<'m>, function: Function<'m>) -> Survey<'m> {

@@ -1,0 +1,74 @@
+//! Symbols as people write them, from C++ and from Rust.
+
+use cpp_demangle::{DemangleOptions, Symbol};
+
+fn demangled(symbol: &str, options: DemangleOptions) -> String {
+    // LLVM puts this byte before a name that `asm("...")` gave.
+    let symbol = symbol.trim_start_matches('\x01');
+    let from_rust = || {
+        rustc_demangle::try_demangle(symbol)
+            .ok()
+            .filter(|_| is_rust(symbol))
+            .map(|name| format!("{name:#}"))
+    };
+    let from_cxx =
+        || symbol.starts_with("_Z").then(|| Symbol::new(symbol).ok()?.demangle(&options).ok())?;
+    from_rust().or_else(from_cxx).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// Rust's older scheme is C++'s, with a hash as the last part of the path.
+fn is_rust(symbol: &str) -> bool {
+    let is_hash = |(_, rest): (&str, &str)| rest.as_bytes().get(16) == Some(&b'E');
+    symbol.starts_with("_R") || symbol.rsplit_once("17h").is_some_and(is_hash)
+}
+
+/// A function's qualified name, without its parameters.
+pub fn qualified(symbol: &str) -> String {
+    demangled(symbol, DemangleOptions::new().no_params().no_return_type())
+}
+
+/// A function's qualified name and, where the symbol holds them, its parameters.
+pub fn signature(symbol: &str) -> String {
+    demangled(symbol, DemangleOptions::new().no_return_type())
+}
+
+/// Whether one of the names is the symbol itself, or the end of its qualified name.
+/// Template arguments and parameters may be left out.
+pub fn is_named(names: &[String], symbol: &str) -> bool {
+    if names.is_empty() {
+        return false;
+    }
+    let qualified = qualified(symbol);
+    let spellings =
+        [without_arguments(&qualified), qualified, signature(symbol), symbol.to_owned()]
+            .map(|text| text.replace(' ', ""));
+    names.iter().map(|name| name.replace(' ', "")).any(|name| {
+        let mut scopes = spellings.iter().filter_map(|spelling| spelling.strip_suffix(&name));
+        scopes.any(|scope| scope.is_empty() || scope.ends_with("::"))
+    })
+}
+
+/// Drops template arguments and ABI tags.
+pub fn without_arguments(name: &str) -> String {
+    let mut depth = 0_u32;
+    let is_outside = |&c: &char| {
+        depth += u32::from(matches!(c, '<' | '['));
+        let is_outside = depth == 0;
+        depth = depth.saturating_sub(matches!(c, '>' | ']').into());
+        is_outside
+    };
+    name.chars().filter(is_outside).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_language_reads_as_it_is_written() {
+        assert_eq!(signature("_ZN3geo4areaEi"), "geo::area(int)");
+        assert_eq!(qualified("_ZN3geo4areaEi"), "geo::area");
+        assert_eq!(signature("_ZN3geo4area17h0123456789abcdefE.llvm.123"), "geo::area");
+        assert_eq!(signature("\x01area"), "area");
+    }
+}

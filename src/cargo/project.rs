@@ -1,0 +1,101 @@
+//! What `Cargo.toml` says: the target folder, and the `tailor` table of its metadata.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result};
+use serde::Deserialize;
+use serde_json::Value;
+use tailor_model::options::Options;
+
+use super::Arguments;
+
+pub struct Project {
+    pub target_folder: PathBuf,
+    pub flags: Vec<String>,
+}
+
+/// `[package.metadata.tailor]` or `[workspace.metadata.tailor]`. Each key is a flag's name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Settings {
+    clone: Option<String>,
+    clone_targets: Option<List>,
+    #[serde(alias = "hotspots")]
+    hotspot: Option<List>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a string or a list of strings")]
+enum List {
+    Joined(String),
+    Apart(Vec<String>),
+}
+
+impl Project {
+    /// The project that cargo will build, unless it has none here or will fetch it.
+    pub fn find(arguments: &Arguments) -> Result<Option<Self>> {
+        let manifest = match arguments.value("--path") {
+            Some(folder) => Some(Path::new(folder).join("Cargo.toml")),
+            None if arguments.subcommand == "install" => return Ok(None),
+            None => arguments.value("--manifest-path").map(PathBuf::from),
+        };
+        let mut cargo = super::cargo();
+        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
+        cargo.args(
+            manifest.iter().flat_map(|manifest| ["--manifest-path".as_ref(), manifest.as_os_str()]),
+        );
+        // Cargo will explain a missing or broken manifest itself.
+        let done = cargo.output().context("cannot run cargo")?;
+        let Ok(metadata) = serde_json::from_slice::<Value>(&done.stdout) else { return Ok(None) };
+
+        let root = Path::new(metadata["workspace_root"].as_str().unwrap_or_default());
+        let mut flags = flags(&metadata, &root.join("Cargo.toml"))?;
+        let named =
+            arguments.value("--package").or(arguments.value("-p")).and_then(|name| name.to_str());
+        let is_built = |package: &&Value| match named {
+            Some(name) => package["name"] == name,
+            None => metadata["workspace_default_members"]
+                .as_array()
+                .is_some_and(|ids| ids[..] == [package["id"].clone()]),
+        };
+        if let Some(package) = metadata["packages"].as_array().into_iter().flatten().find(is_built)
+        {
+            flags.extend(self::flags(
+                package,
+                Path::new(package["manifest_path"].as_str().unwrap_or_default()),
+            )?);
+        }
+        Ok(Some(Self {
+            target_folder: metadata["target_directory"].as_str().unwrap_or("target").into(),
+            flags,
+        }))
+    }
+}
+
+/// The flags that a workspace's or a package's metadata stands for.
+fn flags(owner: &Value, manifest: &Path) -> Result<Vec<String>> {
+    let read = || -> Result<_> {
+        let Some(settings) = Option::<Settings>::deserialize(&owner["metadata"]["tailor"])? else {
+            return Ok(Vec::new());
+        };
+        let joined = |list| match list {
+            List::Joined(text) => text,
+            List::Apart(items) => items.join(","),
+        };
+        let values = [
+            ("clone", settings.clone),
+            ("clone-targets", settings.clone_targets.map(joined)),
+            ("hotspot", settings.hotspot.map(joined)),
+        ];
+        let flags: Vec<_> = values
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("-f{name}={}", value?)))
+            .collect();
+        flags
+            .iter()
+            .try_for_each(|flag| Options::default().accept(flag).map(drop))
+            .map_err(Error::msg)?;
+        Ok(flags)
+    };
+    read().with_context(|| format!("{}: in metadata.tailor", manifest.display()))
+}

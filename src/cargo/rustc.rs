@@ -1,0 +1,139 @@
+//! The wrapper around rustc: it makes the program's crates bitcode, and links them with lld
+//! and the pass plugin. Build scripts, proc macros and their dependencies pass through untouched.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+
+use crate::profile::Stage;
+use crate::{plugins, toolchain};
+
+/// Set while cargo runs under us. It holds the user's own wrapper, if there is one.
+pub const WRAPPING: &str = "TAILOR_RUSTC_WRAPPER";
+
+/// Each crate is made to depend on this variable, so cargo rebuilds it when tailor or its flags change.
+pub const FINGERPRINT: &str = "TAILOR_FINGERPRINT";
+
+/// One run of rustc, with each `-C name=value` as one argument.
+struct Unit(Vec<OsString>);
+
+impl Unit {
+    fn new(given: impl IntoIterator<Item = OsString>) -> Self {
+        let (mut given, mut arguments) = (given.into_iter(), Vec::new());
+        while let Some(mut argument) = given.next() {
+            if argument == "-C" {
+                argument.push(given.next().unwrap_or_default());
+            }
+            arguments.push(argument);
+        }
+        Self(arguments)
+    }
+
+    /// The last value of an option that is written `--name value`, or `--name=value` or `-Cname=value`.
+    fn value(&self, name: &str) -> Option<&str> {
+        let mut texts = self.0.iter().map(|argument| argument.to_str().unwrap_or_default());
+        let mut found = None;
+        while let Some(text) = texts.next() {
+            let value = if text == name {
+                texts.next()
+            } else {
+                text.strip_prefix(name).and_then(|rest| rest.strip_prefix('='))
+            };
+            found = value.or(found);
+        }
+        found
+    }
+
+    /// Leaves optimizing to the linker. Rustc's own LTO would vectorize for the baseline first.
+    fn defer_to_linker(&mut self) {
+        let is_lto = |text: &str| {
+            text == "-Clto" || text.starts_with("-Clto=") || text.starts_with("-Clinker-plugin-lto")
+        };
+        self.0.retain(|argument| !argument.to_str().is_some_and(is_lto));
+        // Unoptimized code stays an ordinary object, so that it can be debugged.
+        if self.value("-Copt-level").is_some_and(|level| level != "0") {
+            self.0.push("-Clinker-plugin-lto".into());
+        }
+    }
+
+    fn dependency_file(&self) -> Option<PathBuf> {
+        let (name, extra) =
+            (self.value("--crate-name")?, self.value("-Cextra-filename").unwrap_or_default());
+        Some(PathBuf::from(self.value("--out-dir")?).join(format!("{name}{extra}.d")))
+            .filter(|path| path.exists())
+    }
+}
+
+/// `given` is rustc's path and its arguments.
+pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
+    let mut line =
+        env::var_os(WRAPPING).filter(|wrapper| !wrapper.is_empty()).into_iter().chain(given);
+    let program = line.next().context("no compiler was given")?;
+    let cannot_run = format!("cannot run {}", program.display());
+    let (mut rustc, line) = (Command::new(program), line.collect::<Vec<_>>());
+    let mut unit = Unit::new(line.iter().cloned());
+    let Some(target) =
+        unit.value("--target").filter(|_| unit.value("--out-dir").is_some()).map(str::to_owned)
+    else {
+        return Err(rustc.args(line).exec()).context(cannot_run);
+    };
+
+    if unit.0.iter().any(|argument| argument == "staticlib")
+        && env::var_os("CARGO_PRIMARY_PACKAGE").is_some()
+    {
+        eprintln!(
+            "warning: tailor clones at the link, so a staticlib holds uncloned LLVM bitcode; build it with plain cargo"
+        );
+    }
+    unit.defer_to_linker();
+    rustc
+        .args(&unit.0)
+        .args(link_flags(&target)?)
+        .args(Stage::current().map(|stage| stage.rustc_flag()));
+    let status = rustc.status().context(cannot_run)?;
+    if let Some(path) = unit.dependency_file().filter(|_| status.success()) {
+        let line =
+            format!("# env-dep:{FINGERPRINT}={}\n", env::var(FINGERPRINT).unwrap_or_default());
+        let appended = std::fs::OpenOptions::new()
+            .append(true)
+            .open(&path)
+            .and_then(|mut file| file.write_all(line.as_bytes()));
+        appended.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(crate::exit_code(status))
+}
+
+/// The flags that make rustc or rustdoc link with the plugin.
+pub fn link_flags(target: &str) -> Result<Vec<String>> {
+    Ok(vec![
+        format!("-Clinker={}", toolchain::CLANG.find()?.display()),
+        format!("-Clink-arg=--target={}", target.replace("riscv64gc", "riscv64")),
+        "-Clink-arg=-fuse-ld=lld".to_owned(),
+        format!("-Clink-arg=--ld-path={}", toolchain::LLD.find()?.display()),
+        "-Clink-arg=-Xlinker".to_owned(),
+        format!("-Clink-arg=--load-pass-plugin={}", plugins::PASSES.path()?.display()),
+    ])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn deferred(line: &str) -> OsString {
+        let mut unit = Unit::new(line.split(' ').map(OsString::from));
+        unit.defer_to_linker();
+        unit.0.join(" ".as_ref())
+    }
+
+    #[test]
+    fn only_optimized_crates_become_bitcode_and_none_keeps_its_own_lto() {
+        assert_eq!(deferred("-C opt-level=3 -C lto=fat"), "-Copt-level=3 -Clinker-plugin-lto");
+        assert_eq!(deferred("-C opt-level=3 -Clto -Copt-level=0"), "-Copt-level=3 -Copt-level=0");
+        assert_eq!(deferred("a.rs -C linker-plugin-lto"), "a.rs");
+    }
+}
