@@ -11,7 +11,7 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 pub use arguments::Invocation;
 use tailor_model::options;
 
@@ -55,6 +55,21 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
     }
 
     let mut invocation = Invocation::parse(response::expand(arguments)?)?;
+    let splits_compile = |argument: &OsString| {
+        ["-save-temps", "--save-temps", "-fembed-bitcode"]
+            .iter()
+            .any(|flag| argument.as_encoded_bytes().starts_with(flag.as_bytes()))
+    };
+    if let Some(flag) = invocation
+        .arguments
+        .iter()
+        .find(|&argument| invocation.options.reparse && splits_compile(argument))
+    {
+        bail!(
+            "-fclone-reparse cannot be combined with {}, which runs the front end on its own",
+            flag.display()
+        );
+    }
     control::rewrite(&mut invocation)?;
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;

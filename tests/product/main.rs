@@ -1,5 +1,6 @@
 //! Tests of the commands, through the real tools.
 
+mod cargo;
 mod commands;
 mod control;
 mod dispatch;
@@ -7,6 +8,8 @@ mod driver;
 mod fp;
 mod kernel;
 mod packs;
+mod profiles;
+mod reparse;
 mod same_bits;
 mod selection;
 #[path = "../support/mod.rs"]

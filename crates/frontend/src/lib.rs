@@ -9,3 +9,4 @@ mod clone;
 mod control;
 mod fp;
 mod packs;
+mod reparse;

@@ -21,6 +21,7 @@ pub mod float;
 mod function;
 mod global;
 mod inst;
+mod merge;
 mod metadata;
 mod module;
 pub mod packs;

@@ -65,6 +65,15 @@ impl<'a> Sink<'a> {
         Self { target: std::ptr::from_mut(strings).cast(), put, lifetime: PhantomData }
     }
 
+    /// A sink for C++ to fill with bytes, which are joined.
+    pub(crate) fn of_bytes(bytes: &'a mut Vec<u8>) -> Self {
+        unsafe extern "C" fn put(target: *mut c_void, part: Str) {
+            // SAFETY: `target` is the vector that the sink borrows exclusively.
+            unsafe { &mut *target.cast::<Vec<u8>>() }.extend(part.bytes());
+        }
+        Self { target: std::ptr::from_mut(bytes).cast(), put, lifetime: PhantomData }
+    }
+
     /// Fills a sink that C++ made.
     pub fn put(self, text: &str) {
         unsafe { (self.put)(self.target, Str::new(text)) }

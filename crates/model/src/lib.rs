@@ -8,6 +8,7 @@ pub mod names;
 pub mod options;
 pub mod packs;
 pub mod record;
+pub mod reparse;
 pub mod target;
 
 /// The candidate that a mistyped name most likely means, as a phrase to end a message with.

@@ -1,7 +1,7 @@
 //! tailor's own flags. The commands pick them out of a command line and hand them to the
 //! plugins in one environment variable, where the same code reads them again.
 
-use crate::{control, fp, packs, suggestion};
+use crate::{control, fp, packs, reparse, suggestion};
 
 /// The variable that carries the flags to the plugins.
 pub const VARIABLE: &str = "TAILOR_PLUGIN_FLAGS";
@@ -30,6 +30,8 @@ pub struct Options {
     pub clone: Option<CloneMode>,
     pub clone_targets: Option<Vec<String>>,
     pub hotspots: Vec<String>,
+    pub reparse: bool,
+    pub prints_boundary: bool,
     pub control: control::Options,
     pub fp: fp::Options,
     pub packs: packs::Options,
@@ -60,6 +62,9 @@ impl Options {
             ("-fclone", None) => self.clone = Some(CloneMode::Auto),
             ("-fno-clone", None) => self.clone = Some(CloneMode::Marked),
             ("-fclone", Some(mode)) => self.clone = Some(clone_mode(mode)?),
+            ("-fclone-reparse", None) => self.reparse = true,
+            ("-fno-clone-reparse", None) => self.reparse = false,
+            (reparse::LEVEL_FLAG, None) => self.prints_boundary = true,
             ("-fclone-targets", _) => self.clone_targets = Some(list(flag, value)?),
             ("-fhotspot", _) => self.hotspots.extend(list(flag, value)?),
             _ => return Ok(false),

@@ -12,6 +12,8 @@ mod packs;
 mod pipeline;
 mod queries;
 
+pub use cloning::default_targets;
+pub use cloning::reparse::{Parse, provide_parses};
 pub use context::options;
 
 tailor_llvm::export_plugin!(&pipeline::Tailor);

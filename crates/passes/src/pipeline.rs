@@ -8,11 +8,18 @@ use crate::{annotations, cloning, contraction, control, default_target, fp, pack
 
 /// Before LLVM simplifies and inlines.
 const START: &[&[Pass]] = &[
-    &[default_target::SPELL_OUT, annotations::READ],
+    &[cloning::reparse::LINK, default_target::SPELL_OUT, annotations::READ],
     control::START,
     fp::START,
     packs::START,
-    &[contraction::SPLIT, queries::LIFT, cloning::MARKED, queries::FOLD, cloning::BIND],
+    &[
+        contraction::SPLIT,
+        queries::LIFT,
+        cloning::MARKED,
+        cloning::reparse::MERGE,
+        queries::FOLD,
+        cloning::BIND,
+    ],
     control::AFTER_MARKED,
 ];
 

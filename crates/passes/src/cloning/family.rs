@@ -63,8 +63,19 @@ impl<'m> Family<'m> {
         let source =
             self.versions.iter().find(runs).map_or(self.fallback, |version| version.function);
         let function = source.duplicate();
-        self.adopt(function, &target.name, &target.suffix());
         machine.retarget(function, target);
+        self.add_body(machine, target, function, is_pinned);
+    }
+
+    /// Adds a function that is compiled for the target as a version.
+    pub fn add_body(
+        &mut self,
+        machine: &Machine,
+        target: &Target,
+        function: Function<'m>,
+        is_pinned: bool,
+    ) {
+        self.adopt(function, &target.name, &target.suffix());
         let rank = target.rank(machine.arch);
         let place =
             self.versions.partition_point(|version| version.target.rank(machine.arch) >= rank);

@@ -23,6 +23,7 @@ mod prepare;
 mod price;
 mod prune;
 mod reordering;
+pub mod reparse;
 mod select;
 mod targets;
 
@@ -36,3 +37,4 @@ pub use inline::INLINE;
 pub use marked::MARKED;
 pub use prepare::PREPARE;
 pub use prune::PRUNE;
+pub use targets::default_targets;

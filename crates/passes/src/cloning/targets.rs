@@ -1,6 +1,7 @@
 //! Which targets a function is cloned for, and how each is tuned.
 
 use tailor_llvm::Function;
+use tailor_model::options::Options;
 use tailor_model::target::{Target, TargetError};
 
 use crate::context::Context;
@@ -15,7 +16,11 @@ const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
 
 /// The targets for functions that list none: `-fclone-targets`, or else every level.
 pub fn defaults(cx: &Context, machine: &Machine) -> Result<Vec<Target>, TargetError> {
-    match &cx.options.clone_targets {
+    default_targets(cx.options, machine)
+}
+
+pub fn default_targets(options: &Options, machine: &Machine) -> Result<Vec<Target>, TargetError> {
+    match &options.clone_targets {
         Some(list) => machine.targets(list),
         None => Ok((1..machine.arch.levels.len())
             .rev()
