@@ -2,6 +2,7 @@
 
 mod cpu;
 mod doctor;
+mod ext;
 mod inspect;
 mod profile;
 
@@ -24,6 +25,9 @@ enum Command {
     Cpu(cpu::Arguments),
     /// Check that tailor can compile and run programs here
     Doctor,
+    /// List, create and check builtin packs
+    #[command(subcommand)]
+    Ext(ext::Command),
     /// List the cloned functions in an object, archive, library or executable
     Inspect(inspect::Arguments),
     /// Run tailor's passes and LLVM's on IR, as opt does
@@ -50,6 +54,7 @@ pub fn run() -> Result<ExitCode> {
     match command {
         Command::Cpu(arguments) => cpu::run(&arguments, out)?,
         Command::Doctor => return doctor::run(out),
+        Command::Ext(command) => return ext::run(&command, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out)?,
         Command::Opt { arguments } => return opt::run(arguments),
         Command::Profile(arguments) => return profile::run(&arguments, out),

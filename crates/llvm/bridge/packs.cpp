@@ -1,6 +1,11 @@
 // What builtin packs and the other architectures need of LLVM. The Rust half is src/packs.
 #include "text.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/AArch64TargetParser.h"
 #include "llvm/TargetParser/RISCVISAInfo.h"
 
@@ -8,6 +13,63 @@ using namespace llvm;
 using namespace tailor;
 
 extern "C" {
+
+LLVMModuleRef tailor_parse_beside(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
+  Module &M = *unwrap(Mod);
+  // The text parser needs a terminated buffer, and a context that keeps the names of values.
+  auto Buffer = MemoryBuffer::getMemBufferCopy(Contents, Name.ref());
+  bool Discarded = M.getContext().shouldDiscardValueNames();
+  M.getContext().setDiscardValueNames(false);
+  SMDiagnostic Failure;
+  ParserCallbacks SameLayout([&](StringRef, StringRef) { return M.getDataLayoutStr(); });
+  auto Other = parseIR(*Buffer, Failure, M.getContext(), SameLayout);
+  M.getContext().setDiscardValueNames(Discarded);
+  if (!Other) {
+    std::string Text;
+    raw_string_ostream Stream(Text);
+    Failure.print(nullptr, Stream, /*ShowColors=*/false, /*ShowKindLabel=*/false);
+    Error(Text);
+    return nullptr;
+  }
+  Other->setTargetTriple(M.getTargetTriple());
+  Other->setModuleInlineAsm("");
+  StripDebugInfo(*Other);
+  return wrap(Other.release());
+}
+
+LLVMValueRef tailor_intrinsic_of_type(LLVMModuleRef Mod, Str Name, LLVMTypeRef Signature) {
+  Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(Name);
+  SmallVector<Type *> Overloads;
+  if (!ID || !Intrinsic::getIntrinsicSignature(ID, unwrap<FunctionType>(Signature), Overloads))
+    return nullptr;
+  return wrap(Intrinsic::getOrInsertDeclaration(unwrap(Mod), ID, Overloads));
+}
+
+bool tailor_is_library_function(LLVMValueRef Fn) {
+  auto &F = *unwrap<Function>(Fn);
+  LibFunc Ignored;
+  return TargetLibraryInfoImpl(F.getParent()->getTargetTriple()).getLibFunc(F, Ignored);
+}
+
+void tailor_describe_at(LLVMValueRef Fn, LLVMValueRef Model) {
+  auto &F = *unwrap<Function>(Fn);
+  DISubprogram *Like = unwrap<Function>(Model)->getSubprogram();
+  if (!Like)
+    return;
+  DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false, Like->getUnit());
+  auto *Own = Builder.createFunction(Like->getFile(), F.getName(), "", Like->getFile(),
+                                     Like->getLine(), Like->getType(), Like->getLine(),
+                                     DINode::FlagArtificial, Like->getSPFlags());
+  Builder.finalizeSubprogram(Own);
+  F.setSubprogram(Own);
+  for (BasicBlock &Block : F)
+    for (Instruction &I : Block)
+      I.setDebugLoc(DILocation::get(F.getContext(), Like->getLine(), 0, Own));
+}
+
+LLVMValueRef tailor_build_broadcast(LLVMBuilderRef Builder, unsigned Lanes, LLVMValueRef Scalar) {
+  return wrap(unwrap(Builder)->CreateVectorSplat(Lanes, unwrap(Scalar)));
+}
 
 int tailor_aarch64_cpu_supports_bit(Str Name) {
   auto Info = AArch64::parseFMVExtension(Name);

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use object::read::archive::ArchiveFile;
-use object::{FileKind, Object, ObjectSection};
+use object::{
+    FileKind, Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, elf,
+};
 use tailor_model::record::{Record, SECTION};
 
 /// An ELF file, alone or in an archive.
@@ -49,7 +51,29 @@ fn records(data: &[u8]) -> Result<Vec<(Record, u32)>> {
     let file = object::File::parse(data).context(damaged)?;
     let mut records = Vec::new();
     for section in file.sections().filter(|section| section.name() == Ok(SECTION)) {
-        records.extend(Record::decode_section(section.data().context(damaged)?)?);
+        records.extend(Record::decode_section(&relocated(&file, &section).context(damaged)?)?);
     }
     Ok(records)
+}
+
+/// A section's bytes. A RISC-V linker may yet shrink code, so in an object each size is still a
+/// pair of relocations: one adds the function's end, and one subtracts its start.
+fn relocated(file: &object::File, section: &object::Section) -> Option<Vec<u8>> {
+    let mut data = section.data().ok()?.to_vec();
+    let is_risc_v = file.architecture() == object::Architecture::Riscv64;
+    for (offset, relocation) in section
+        .relocations()
+        .filter(|_| is_risc_v && file.kind() == object::ObjectKind::Relocatable)
+    {
+        let apply = match relocation.flags() {
+            RelocationFlags::Elf { r_type: elf::R_RISCV_ADD32 } => u32::wrapping_add,
+            RelocationFlags::Elf { r_type: elf::R_RISCV_SUB32 } => u32::wrapping_sub,
+            _ => continue,
+        };
+        let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };
+        let address = file.symbol_by_index(symbol).ok()?.address();
+        let field = data.get_mut(usize::try_from(offset).ok()?..)?.first_chunk_mut()?;
+        *field = apply(u32::from_le_bytes(*field), address.try_into().ok()?).to_le_bytes();
+    }
+    Some(data)
 }

@@ -1,6 +1,10 @@
 //! Builtin packs, OpenCL C, and the architectures beside x86-64.
 
 mod architectures;
+mod built_in;
+mod commands;
+mod opencl;
+mod own;
 
 use crate::support::{Sandbox, checkout};
 

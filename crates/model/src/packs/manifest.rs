@@ -7,9 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::{
-    Builtin, Code, Constant, Lowering, MANIFEST, Pack, Reader, arch_name, check_new,
-};
+use super::{Builtin, Code, Constant, Lowering, MANIFEST, Pack, Reader, arch_name, check_new};
 use crate::arch::Architecture;
 
 /// The newest version of the manifest's format.
@@ -149,8 +147,9 @@ impl Manifest<'_> {
     fn file(&mut self, name: &Text) -> Result<String, String> {
         if !self.files.contains_key(name.get_ref()) {
             let path = self.folder.join(name.get_ref());
-            let contents = (self.read)(&path)
-                .map_err(|error| self.fault(name, format!("cannot read {}: {error}", path.display())))?;
+            let contents = (self.read)(&path).map_err(|error| {
+                self.fault(name, format!("cannot read {}: {error}", path.display()))
+            })?;
             self.files.insert(name.get_ref().clone(), contents);
         }
         Ok(name.get_ref().clone())
@@ -199,7 +198,8 @@ impl Manifest<'_> {
                 Code::Function { source: self.file(source)?, name: name.clone() }
             }
             _ => {
-                let cause = "give an 'intrinsic' with any 'constants', or a 'source' and a 'function'";
+                let cause =
+                    "give an 'intrinsic' with any 'constants', or a 'source' and a 'function'";
                 return Err(self.fault(spanned, cause));
             }
         };

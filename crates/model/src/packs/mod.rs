@@ -88,8 +88,14 @@ pub struct Lowering {
 #[derive(Debug, PartialEq)]
 pub enum Code {
     /// The constants follow the builtin's arguments.
-    Intrinsic { name: String, constants: Vec<Constant> },
-    Function { source: String, name: String },
+    Intrinsic {
+        name: String,
+        constants: Vec<Constant>,
+    },
+    Function {
+        source: String,
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
@@ -112,8 +118,12 @@ pub fn arch_name(name: &str) -> &str {
 
 impl Builtin {
     /// The lowerings that can serve an architecture, with their indexes.
-    pub fn lowerings_on<'a>(&'a self, arch: &'a str) -> impl Iterator<Item = (usize, &'a Lowering)> {
-        let serves = move |lowering: &Lowering| lowering.arch.as_ref().is_none_or(|own| own == arch);
+    pub fn lowerings_on<'a>(
+        &'a self,
+        arch: &'a str,
+    ) -> impl Iterator<Item = (usize, &'a Lowering)> {
+        let serves =
+            move |lowering: &Lowering| lowering.arch.as_ref().is_none_or(|own| own == arch);
         self.lowerings.iter().enumerate().filter(move |(_, lowering)| serves(lowering))
     }
 

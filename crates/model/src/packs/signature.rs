@@ -50,8 +50,14 @@ pub(super) const LANES: [u32; 7] = [2, 3, 4, 8, 16, 32, 64];
 pub enum Type {
     Void,
     /// A scalar has one lane.
-    Number { scalar: &'static Scalar, lanes: u32 },
-    Pointer { to: Box<Type>, is_const: bool },
+    Number {
+        scalar: &'static Scalar,
+        lanes: u32,
+    },
+    Pointer {
+        to: Box<Type>,
+        is_const: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,7 +97,8 @@ impl FromStr for Type {
             digits => digits.parse().ok().filter(|lanes| LANES.contains(lanes)),
         };
         let stem = if stem == "unsigned" { "uint" } else { stem };
-        match SCALARS.iter().find(|scalar| [scalar.name, scalar.c_name].contains(&stem)).zip(lanes) {
+        match SCALARS.iter().find(|scalar| [scalar.name, scalar.c_name].contains(&stem)).zip(lanes)
+        {
             Some((scalar, lanes)) => Ok(Self::Number { scalar, lanes }),
             None if text == "void" => Ok(Self::Void),
             None => {

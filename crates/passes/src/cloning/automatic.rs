@@ -9,6 +9,7 @@ use super::select::{Selection, select};
 use super::{abi, finish, obstacle, targets};
 use crate::context::Context;
 use crate::machine::Machine;
+use crate::packs::Wishes;
 use crate::pipeline::{Pass, When};
 
 pub const AUTOMATIC: Pass = Pass {
@@ -38,16 +39,17 @@ fn run(cx: &Context) {
     let mut plans = Vec::new();
     for function in cx.module.definitions().into_iter().filter(|&function| is_open(function)) {
         match plan(cx, machine, &families, function, &defaults) {
-            Ok(selection) => plans.push((function, selection)),
+            Ok(plan) => plans.push((function, plan)),
             Err(cause) => finish::note_missed(function, cause),
         }
     }
     if !plans.is_empty() {
         abi::note_conventions(cx, machine);
     }
-    for (function, Selection { reason, targets }) in plans {
+    for (function, Plan { reason, targets, wishes }) in plans {
+        wishes.inspect(|wishes| wishes.insist(machine, function));
         let mut family = Family::new(function, reason);
-        for target in targets {
+        for target in &targets {
             family.add_version(machine, target, mode == CloneMode::All);
         }
         // A limit that the function's own code meets is no reason to warn about a clone of it.
@@ -82,25 +84,53 @@ pub fn wants_no_speed(cx: &Context, function: Function) -> Option<&'static str> 
     }
 }
 
-fn plan<'m, 't>(
+struct Plan {
+    reason: String,
+    targets: Vec<Target>,
+    wishes: Option<Wishes>,
+}
+
+fn plan<'m>(
     cx: &Context<'_, 'm>,
     machine: &Machine,
     families: &Families<'m>,
     function: Function<'m>,
-    defaults: &'t [Target],
-) -> Result<Selection<'t>, &'static str> {
-    let targets: Vec<_> = targets::permitted(machine, function, defaults).collect();
-    if targets.is_empty() {
+    defaults: &[Target],
+) -> Result<Plan, &'static str> {
+    let permitted: Vec<_> = targets::permitted(machine, function, defaults).collect();
+    let is_listed = cx.options.clone_targets.is_some();
+    let wishes = Wishes::of(cx, machine, function, false)
+        .filter(|wishes| !is_listed || permitted.iter().any(|target| wishes.are_met_by(target)));
+    if permitted.is_empty() && wishes.is_none() {
         return Err("its own target leaves nothing to add");
     }
     let selection = if cx.clone_mode() == CloneMode::All {
-        Selection { reason: "-fclone=all asks for it".to_owned(), targets }
+        Ok(Selection { reason: "-fclone=all asks for it".to_owned(), targets: permitted.clone() })
     } else {
         wants_no_speed(cx, function).map_or(Ok(()), Err)?;
         if abi::is_wide(machine, cx.module, function.signature()) {
             return Err("its clones would have to take its wide vectors through memory");
         }
-        select(cx, machine, families, function, targets)?
+        select(cx, machine, families, function, permitted.clone())
     };
-    obstacle::unless_marked(cx, machine, function).map_or(Ok(selection), Err)
+    let (reason, selected) = match &wishes {
+        Some(Wishes { builtin, .. }) => (
+            format!("it calls '{builtin}', which has a better lowering there"),
+            selection.map(|found| found.targets).unwrap_or_default(),
+        ),
+        None => selection.map(|found| (found.reason, found.targets))?,
+    };
+    obstacle::unless_marked(cx, machine, function).map_or(Ok(()), Err)?;
+
+    let mut targets: Vec<_> = selected.into_iter().cloned().collect();
+    match &wishes {
+        Some(wishes) if is_listed => {
+            let is_wanted =
+                |target: &&Target| targets.contains(target) || wishes.are_met_by(target);
+            targets = permitted.into_iter().filter(is_wanted).cloned().collect();
+        }
+        Some(wishes) => wishes.extend(machine, &mut targets),
+        None => {}
+    }
+    Ok(Plan { reason, targets, wishes })
 }

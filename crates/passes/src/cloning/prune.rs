@@ -10,6 +10,7 @@ use super::price::Prices;
 use super::targets::TARGET_ATTRIBUTES;
 use crate::context::Context;
 use crate::machine::Machine;
+use crate::packs;
 use crate::pipeline::{Pass, When};
 
 pub const PRUNE: Pass = Pass {
@@ -62,7 +63,8 @@ fn gains<'m>(
             .into_iter()
             .for_each(|name| priced.attributes().copy(name, lower.attributes()))
     };
-    let gains = machine.outscales(priced, lower)
+    let gains = packs::has_better_lowering(version, lower)
+        || machine.outscales(priced, lower)
         || Weights::of(cx, priced)
             .gain(&Prices::under(cx, machine, priced, as_lower), &Prices::own(cx, machine, priced))
             .is_worth_a_clone();

@@ -133,7 +133,7 @@ fn is_plain(at: Loop) -> bool {
 fn is_pure_library_call(callee: Function) -> bool {
     let is_pure =
         callee.attributes().get("memory").and_then(|memory| memory.int_value()) == Some(0);
-    callee.is_declaration() && is_pure
+    callee.is_declaration() && is_pure && !callee.attributes().has(crate::packs::SCALAR)
 }
 
 fn may_vectorize(at: Loop) -> bool {

@@ -6,6 +6,7 @@ use tailor_model::target::{Target, TargetError};
 
 use crate::context::Context;
 use crate::machine::Machine;
+use crate::packs::{self, Wishes};
 
 /// The attributes that make up a function's target.
 pub const TARGET_ATTRIBUTES: [&str; 4] =
@@ -47,14 +48,33 @@ pub fn beyond<'t>(
     targets.iter().filter(move |target| !own.contains(target.features))
 }
 
-/// Those of them that a flag such as `-mno-avx512f` does not rule out.
+/// Those of them that neither a flag such as `-mno-avx512f` nor the function's builtins rule out.
 pub fn permitted<'t>(
     machine: &Machine,
     function: Function,
     targets: &'t [Target],
 ) -> impl Iterator<Item = &'t Target> + use<'t> {
-    let refused = machine.refused_by(function);
-    beyond(machine, function, targets).filter(move |target| (target.features & refused).is_empty())
+    let (refused, wanted) = (machine.refused_by(function), packs::wanted_by(machine, function));
+    beyond(machine, function, targets).filter(move |target| {
+        (target.features & refused).is_empty() && target.features.contains(wanted)
+    })
+}
+
+/// The targets for a marked function that lists none: the defaults, and what its builtins want.
+#[allow(dead_code)]
+pub fn for_function<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+    defaults: &[Target],
+) -> Vec<Target> {
+    let mut targets = permitted(machine, function, defaults).cloned().collect();
+    if cx.options.clone_targets.is_none()
+        && let Some(wishes) = Wishes::of(cx, machine, function, true)
+    {
+        wishes.extend(machine, &mut targets);
+    }
+    targets
 }
 
 /// Tunes a version for its target, except where the user chose a tuning.
