@@ -36,4 +36,4 @@ bench: build
 	scripts/install-deps bench
 	test -x "$(GCC16)/bin/gcc" || micromamba create -y -q -p "$(GCC16)" -c conda-forge gxx=16 \
 		|| echo "GCC 16 is left out: it is installed with micromamba." >&2
-	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") $(ARGS)
+	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") --chart "$(TARGET)/workloads.svg" $(ARGS)

@@ -11,13 +11,20 @@ pub struct Bench {
     pub rounds: usize,
     only: Vec<String>,
     gcc: Option<PathBuf>,
+    pub chart: Option<PathBuf>,
     /// The levels that this CPU runs, from the baseline up.
     pub levels: Vec<String>,
 }
 
 impl Bench {
-    pub fn new(rounds: usize, only: Vec<String>, gcc: Option<PathBuf>) -> Result<Self> {
-        let mut bench = Self { folder: TempDir::new()?, rounds, only, gcc, levels: Vec::new() };
+    pub fn new(
+        rounds: usize,
+        only: Vec<String>,
+        gcc: Option<PathBuf>,
+        chart: Option<PathBuf>,
+    ) -> Result<Self> {
+        let mut bench =
+            Self { folder: TempDir::new()?, rounds, only, gcc, chart, levels: Vec::new() };
         bench.levels = bench.shell("tailor cpu --levels")?.lines().map(str::to_owned).collect();
         Ok(bench)
     }

@@ -3,12 +3,16 @@
 //! `tailor-cc`, `tailor-c++` and `tailor` are taken from the path.
 
 mod bench;
+mod chart;
+mod contest;
 mod demo;
 mod fp;
 mod kernels;
 mod measure;
 mod overhead;
 mod packs;
+mod rust;
+mod scaling;
 mod table;
 mod workloads;
 
@@ -21,7 +25,11 @@ type Section = fn(&Bench) -> Result<()>;
 const SECTIONS: &[(&str, Section)] = &[
     ("kernels", kernels::run),
     ("overhead", overhead::run),
-    ("workloads", workloads::run),
+    ("workloads", workloads::plain),
+    ("reparse", workloads::reparsed),
+    ("profiles", workloads::profiled),
+    ("rust", rust::run),
+    ("scaling", scaling::run),
     ("fp", fp::run),
     ("packs", packs::run),
 ];
@@ -39,11 +47,14 @@ struct Arguments {
     /// The folder that holds GCC 16's gcc and g++; without it, their columns are left out
     #[arg(long)]
     gcc: Option<std::path::PathBuf>,
+    /// Where to draw the workloads' chart, as SVG
+    #[arg(long)]
+    chart: Option<std::path::PathBuf>,
 }
 
 fn main() -> Result<()> {
-    let Arguments { sections, only, rounds, gcc } = Arguments::parse();
-    let bench = Bench::new(rounds, only, gcc)?;
+    let Arguments { sections, only, rounds, gcc, chart } = Arguments::parse();
+    let bench = Bench::new(rounds, only, gcc, chart)?;
     if sections == ["demo"] {
         return demo::run(&bench);
     }

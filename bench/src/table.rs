@@ -40,7 +40,9 @@ impl Table {
         };
         let rule = (0..self.header.len())
             .map(|column| "-".repeat(width(column) - 1) + if column == 0 { "-" } else { ":" });
-        println!("{caption}\n");
+        if !caption.is_empty() {
+            println!("{caption}\n");
+        }
         for row in [&self.header, &rule.collect()].into_iter().chain(&rows) {
             let pad = |(column, cell): (usize, &String)| match column {
                 0 => format!("{cell:<0$}", width(0)),

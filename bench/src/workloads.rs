@@ -1,12 +1,11 @@
-//! Real libraries, against clang's baseline and `-march` builds.
+//! Real C and C++ libraries, against clang's baseline and `-march` builds.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use object::{Object, ObjectSection, SectionKind};
+use anyhow::{Context, Result};
 
-use crate::table::Table;
-use crate::{Bench, bench, measure};
+use crate::contest::{Contest, Entry, Tables};
+use crate::{Bench, bench};
 
 /// The variable in a workload's flags, the crate that bundles the library, and its folder there.
 const BUNDLED: [(&str, &str, &str); 3] = [
@@ -17,104 +16,79 @@ const BUNDLED: [(&str, &str, &str); 3] = [
 
 struct Workload {
     name: String,
-    /// The source file and its flags, for a shell.
+    /// Shell assignments that the arguments rely on.
+    variables: String,
     arguments: String,
     is_cxx: bool,
+    /// Whether the library chooses its code by `#ifdef`, so that only `-fclone-reparse` reaches it.
+    has_source_paths: bool,
 }
 
-struct Build {
-    seconds: f64,
-    text_bytes: f64,
+impl Workload {
+    fn entry(&self, is_tailor: bool, flags: &str, program: &str) -> Entry {
+        let compiler = [["clang-22", "clang++-22"], ["tailor-cc", "tailor-c++"]]
+            [usize::from(is_tailor)][usize::from(self.is_cxx)];
+        let build =
+            format!("{} {compiler} -O2 {flags} {} -o {program}", self.variables, self.arguments);
+        Entry { build, program: program.to_owned() }
+    }
+
+    /// `flags` are for clang's builds and for tailor's.
+    fn contest(&self, bench: &Bench, flags: [&str; 2]) -> Contest {
+        let march = |cpu| format!("{} -ffp-contract=off -march={cpu}", flags[0]);
+        Contest {
+            name: self.name.clone(),
+            baseline: self.entry(false, flags[0], "baseline"),
+            tailor: self.entry(true, flags[1], "tailor"),
+            march: self.entry(false, &march(bench.march()), "march"),
+            others: vec![self.entry(false, &march("native"), "native")],
+            has_same_bits: true,
+        }
+    }
 }
 
-pub fn run(bench: &Bench) -> Result<()> {
-    let march = bench.march();
-    let mut times = Table::new([
-        "workload",
-        "baseline again",
-        march,
-        "native",
-        "tailor",
-        "tailor at x86-64",
-        "tailor over -march",
-    ]);
-    let mut costs = Table::new(["workload", "text", "build time"]);
-    let variables = bundled_sources(bench)?;
-    for workload in workloads()?.iter().filter(|workload| bench.wants(&workload.name)) {
-        let [clang, tailor] =
-            if workload.is_cxx { ["clang++-22", "tailor-c++"] } else { ["clang-22", "tailor-cc"] };
-        let line = |program: &str, compiler: &str| {
-            format!("{variables}\n{compiler} -O2 {} -o {program}", workload.arguments)
-        };
-        let [baseline, ours] = build(
+pub fn plain(bench: &Bench) -> Result<()> {
+    let (mut tables, workloads) = (Tables::new(bench, &["native"]), workloads(bench)?);
+    for workload in &workloads {
+        tables.add(bench, &workload.contest(bench, ["", ""]))?;
+    }
+    let counts = |name: &str| {
+        workloads.iter().any(|workload| workload.name == name && !workload.has_source_paths)
+    };
+    tables.print("C and C++ libraries at `-O2`, with no flag for tailor. The mean leaves out those that need `-fclone-reparse`.", counts);
+    tables.chart(bench)
+}
+
+pub fn reparsed(bench: &Bench) -> Result<()> {
+    let mut tables = Tables::new(bench, &["native"]);
+    for workload in workloads(bench)?.iter().filter(|workload| workload.has_source_paths) {
+        tables.add(
             bench,
-            [("baseline", line("baseline", clang)), ("tailor", line("tailor", tailor))],
+            &Contest { has_same_bits: false, ..workload.contest(bench, ["", "-fclone-reparse"]) },
         )?;
-        bench.shell(&line("march", &format!("{clang} -ffp-contract=off -march={march}")))?;
-        bench.shell(&line("native", &format!("{clang} -ffp-contract=off -march=native")))?;
-
-        let lines = [
-            "./baseline",
-            "./baseline",
-            "./march",
-            "./native",
-            "./tailor",
-            "TAILOR_CPU=x86-64 ./tailor",
-        ];
-        let runs = measure::whole(bench, bench.rounds, &lines.map(str::to_owned))?;
-        check_results(bench, &workload.name, &runs[0].1)?;
-        let over_march = runs[4].0 / runs[2].0;
-        times.row(
-            &workload.name,
-            runs[1..].iter().map(|(time, _)| time / runs[0].0).chain([over_march]),
-        );
-        costs.row(
-            &workload.name,
-            [ours.text_bytes / baseline.text_bytes, ours.seconds / baseline.seconds],
-        );
     }
-    times.mean("geometric mean", |_| true);
-    times.print("Real libraries at `-O2`: time over that of clang 22's baseline build. Every level, and `qemu64`, printed the baseline's checksum.");
-    costs.mean("geometric mean", |_| true);
-    costs.print("What tailor's build costs, over the baseline build.");
+    tables.print("With `-fclone-reparse`.", |_| true);
     Ok(())
 }
 
-fn check_results(bench: &Bench, name: &str, expected: &str) -> Result<()> {
-    let capped = bench.levels.iter().map(|level| format!("TAILOR_CPU={level}"));
-    for runner in capped.chain(["qemu-x86_64 -cpu qemu64".to_owned()]) {
-        let found = bench.shell(&format!("{runner} ./tailor"))?;
-        ensure!(
-            found == expected,
-            "{name} prints {found:?} under {runner}, and the baseline {expected:?}"
-        );
+pub fn profiled(bench: &Bench) -> Result<()> {
+    let mut tables = Tables::new(bench, &[]);
+    for workload in workloads(bench)?.iter().filter(|workload| !workload.has_source_paths) {
+        // Each compiler trains its own baseline build once.
+        for (is_tailor, name) in [(false, "clang"), (true, "tailor")] {
+            let build = workload.entry(is_tailor, "-fprofile-generate", "counting").build;
+            bench.shell(&format!("{build}\nLLVM_PROFILE_FILE=raw ./counting; llvm-profdata-22 merge raw -o {name}.profile"))?;
+        }
+        let contest = workload
+            .contest(bench, ["-w -fprofile-use=clang.profile", "-fprofile-use=tailor.profile"]);
+        tables.add(bench, &Contest { others: Vec::new(), ..contest })?;
     }
+    tables.print("With a profile, which every build gets.", |_| true);
     Ok(())
 }
 
-/// Runs each build line, which makes the named program, twice in turn.
-fn build<const N: usize>(bench: &Bench, programs: [(&str, String); N]) -> Result<[Build; N]> {
-    let times = measure::whole(bench, 2, &programs.clone().map(|(_, line)| line))?;
-    let mut builds = programs.each_ref().map(|_| Build { seconds: 0.0, text_bytes: 0.0 });
-    for (index, (program, _)) in programs.iter().enumerate() {
-        builds[index] =
-            Build { seconds: times[index].0, text_bytes: text_bytes(&bench.path(program))? };
-    }
-    Ok(builds)
-}
-
-pub fn text_bytes(program: &Path) -> Result<f64> {
-    let data = std::fs::read(program)?;
-    let file = object::File::parse(&*data)?;
-    Ok(file
-        .sections()
-        .filter(|section| section.kind() == SectionKind::Text)
-        .map(|section| section.size() as f64)
-        .sum())
-}
-
-fn workloads() -> Result<Vec<Workload>> {
-    let mut found = Vec::new();
+fn workloads(bench: &Bench) -> Result<Vec<Workload>> {
+    let (variables, mut found) = (bundled_sources(bench)?, Vec::new());
     for entry in bench::sources().join("workloads").read_dir()? {
         let path = entry?.path();
         let Some(extension @ ("c" | "cpp")) =
@@ -125,13 +99,15 @@ fn workloads() -> Result<Vec<Workload>> {
         let text = std::fs::read_to_string(&path)?;
         let flags =
             text.lines().find_map(|line| line.strip_prefix("// FLAGS:")).unwrap_or_default();
-        let name = path.file_stem().unwrap_or_default().display().to_string();
         found.push(Workload {
-            name,
+            name: path.file_stem().unwrap_or_default().display().to_string(),
+            variables: variables.clone(),
             arguments: format!("'{}' {flags}", path.display()),
             is_cxx: extension == "cpp",
+            has_source_paths: text.contains("\n// REPARSE\n"),
         });
     }
+    found.retain(|workload| bench.wants(&workload.name));
     found.sort_by(|left, right| left.name.cmp(&right.name));
     Ok(found)
 }

@@ -1,5 +1,6 @@
 // Eigen: 256x256 float matrix products (packet width chosen by #ifdef).
 // FLAGS: -I/usr/include/eigen3 -DNDEBUG
+// REPARSE
 #include <Eigen/Core>
 
 #include "workload.h"

@@ -1,5 +1,6 @@
 // xxHash XXH3, inlined, over 64 KiB buffers (vector path chosen by #ifdef).
 // FLAGS: 
+// REPARSE
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

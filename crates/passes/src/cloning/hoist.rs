@@ -33,10 +33,15 @@ const MIN_CROSSINGS: f64 = 8.0;
 /// A loop-free function between the loop and the clone is copied only up to this size.
 const MAX_LINK_SIZE: f64 = 100.0;
 
+/// Dispatch to a larger function than this is left where it is.
+const MAX_CALLEE_SIZE: f64 = 400.0;
+
 /// What one call of a function leads to.
 #[derive(Clone, Default)]
 struct Reach<'m> {
     crossings: f64,
+    /// Whether one of the dispatchers leads to a function without loops, which returns at once.
+    has_leaf: bool,
     /// Indexes into the default targets.
     targets: BTreeSet<usize>,
     /// The callees on the way, in the order of their calls.
@@ -97,7 +102,8 @@ impl<'m> Hoister<'_, 'm> {
             );
             return true;
         }
-        let is_link = size <= MAX_LINK_SIZE && !self.families.contains_key(&caller);
+        let is_link =
+            reach.has_leaf && size <= MAX_LINK_SIZE && !self.families.contains_key(&caller);
         if is_link {
             self.links.insert(caller, reach);
         }
@@ -132,6 +138,7 @@ impl<'m> Hoister<'_, 'm> {
             };
             if !below.targets.is_empty() {
                 reach.crossings += analysis.frequency(call.block()) * below.crossings;
+                reach.has_leaf |= below.has_leaf;
                 reach.targets.extend(below.targets);
                 reach.through.push(callee);
             }
@@ -143,8 +150,11 @@ impl<'m> Hoister<'_, 'm> {
         let index = |version: &super::family::Version| {
             self.defaults.iter().position(|target| *target == version.target)
         };
+        // Beside a long call, the dispatcher's few cycles do not show.
+        let is_short = gain::size(family.fallback) <= MAX_CALLEE_SIZE;
         Reach {
-            crossings: 1.0,
+            crossings: if is_short { 1.0 } else { 0.0 },
+            has_leaf: is_short && self.cx.host.analyze(family.fallback).loops().is_empty(),
             targets: family.versions.iter().filter_map(index).collect(),
             through: Vec::new(),
         }
