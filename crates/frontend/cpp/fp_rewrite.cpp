@@ -216,7 +216,7 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
 }
 
 bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {
-  if (!isSpecial(Options))
+  if (!isSpecial(Options) || E->getType()->isVoidType() || E->getType()->isRecordType())
     return false;
   if (auto *Call = dyn_cast<CallExpr>(E)) {
     if (const FunctionDecl *Wrapper = Call->getDirectCallee(); isSimdWrapper(Wrapper)) {

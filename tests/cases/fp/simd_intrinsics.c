@@ -22,7 +22,9 @@ static void follows_mxcsr(void) {
   }
   MUST(_MM_GET_ROUNDING_MODE() == _MM_ROUND_DOWN);
   _MM_SET_ROUNDING_MODE(_MM_ROUND_NEAREST);
-  SAME(up[1], 0x1.0000000000001p0);
+  double stored[2];
+  _mm_storeu_pd(stored, up);
+  SAME(stored[1], 0x1.0000000000001p0);
   SAME(down[1], 1);
   MUST(_mm_cvtsi128_si32(whole_up) == 1 && _mm_cvtsi128_si32(whole_down) == 0);
 }

@@ -12,12 +12,14 @@ static inline double root_up(double x) {
 const CHECKS_UPWARD: &str =
     "int main(void) { volatile double x = 3; return root_up(x) != 0x1.bb67ae8584cacp0; }\n";
 
-fn passes_on(triple: &str, emulator: &str) {
+fn passes_on(triple: &str, emulator: &str, vectors: &str) {
     let sandbox = Sandbox::new();
     let cases = [
         ("fenv_round_everything.c", "-O0"),
         ("fenv_round_everything.c", "-O2"),
         ("fenv_round_calls.c", "-O2"),
+        ("conversion_loops.c", "-O2"),
+        ("conversion_loops.c", vectors),
         ("fold_in_wrong_mode.c", "-O2 -frounding-math"),
         ("flags_are_exact.c", "-O2 -ftrapping-math"),
         ("snan_is_quieted.c", "-O2 -fsignaling-nans"),
@@ -33,12 +35,16 @@ fn passes_on(triple: &str, emulator: &str) {
 
 #[test]
 fn cases_pass_on_aarch64() {
-    passes_on("aarch64-linux-gnu", "qemu-aarch64");
+    passes_on("aarch64-linux-gnu", "qemu-aarch64", "-O2 -march=armv8-a+sve");
 }
 
 #[test]
 fn cases_pass_on_riscv() {
-    passes_on("riscv64-linux-gnu", "qemu-riscv64");
+    passes_on(
+        "riscv64-linux-gnu",
+        "qemu-riscv64 -cpu rv64,v=true,vext_spec=v1.0",
+        "-O2 -march=rv64gcv",
+    );
 }
 
 #[test]

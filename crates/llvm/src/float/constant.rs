@@ -26,6 +26,10 @@ impl<'m> Module<'m> {
 }
 
 impl<'m> Type<'m> {
+    pub fn is_scalable(self) -> bool {
+        self.kind() == TypeKind::LLVMScalableVectorTypeKind
+    }
+
     /// The number of lanes of a vector whose length is known.
     pub fn fixed_lanes(self) -> Option<u32> {
         self.lanes().filter(|_| self.kind() == TypeKind::LLVMVectorTypeKind)

@@ -291,7 +291,7 @@ impl Program<'_> {
             self.block = format!("join{index}");
         }
         self.line(&format!("%v{index} = {text}"));
-        let stored = !self.random.one_in(6);
+        let stored = !self.random.one_in(4);
         if stored && ty == Type::I1 {
             let (bytes, address) = (self.shaped("i8"), self.address(ty));
             self.line(&format!(
@@ -311,6 +311,25 @@ impl Program<'_> {
         );
     }
 
+    /// Back ends like to fold a negation into its neighbours, which is wrong in a directed mode.
+    fn negation(&mut self, operand: usize) {
+        let Step { ty, spelling: Some(spelling) } = &self.steps[operand] else { return };
+        let (ty, spelling, name) = (*ty, spelling.clone(), format!("%v{}", self.steps.len()));
+        if FLOATS.contains(&ty) {
+            let (shaped, address) = (self.ty(ty), self.address(ty));
+            self.line(&format!(
+                "{name} = fneg {shaped} {spelling}\n  store {shaped} {name}, {address}"
+            ));
+            self.record(
+                "fneg",
+                Step { ty, spelling: Some(name) },
+                DYNAMIC,
+                &[operand],
+                (None, true, 0),
+            );
+        }
+    }
+
     fn set_mode(&mut self, mode: usize) {
         self.line(&format!("call void @set_mode(i32 {mode})"));
         self.record("set_mode", Step { ty: Type::I1, spelling: None }, mode, &[], (None, false, 0));
@@ -324,6 +343,14 @@ impl Program<'_> {
         // Flags hide one another, so strict programs are short.
         for _ in 0..=self.random.below(if self.strict { 3 } else { 9 }) {
             self.operation();
+            if self.random.one_in(3) {
+                let operand = if self.random.one_in(2) {
+                    self.steps.len() - 1
+                } else {
+                    self.random.below(self.steps.len())
+                };
+                self.negation(operand);
+            }
             if self.changes_mode && self.steps.len() < 40 && self.random.one_in(2) {
                 let mode = self.random.below(4);
                 self.set_mode(mode);

@@ -84,11 +84,11 @@ fn riscv() {
 }
 
 #[test]
-fn aarch64_with_half_arithmetic() {
+fn aarch64_with_sve_and_half_arithmetic() {
     check(
         6,
         AARCH64,
-        "tailor-cc -O2 -fno-clone -march=armv8.2-a+fp16 programs.ll",
+        "tailor-cc -O2 -fno-clone -march=armv8.2-a+fp16+sve programs.ll",
         &["qemu-aarch64".to_owned()],
     );
 }

@@ -150,11 +150,17 @@ static void evaluate(const struct step *step, struct value *result, enum mode mo
   round_to_format(result->number, step->type, mode);
 }
 
+static void negate(struct value *result, const struct value *operand) {
+  mpfr_neg(result->number, operand->number, MPFR_RNDN);
+  result->signaling = operand->signaling;
+  result->undefined = 0;
+}
+
 static int agrees(const struct value *want, int strict) {
   if (want->undefined)
     return 1;
   if (mpfr_nan_p(want->number))
-    return mpfr_nan_p(got.number) && !(strict && got.signaling);
+    return mpfr_nan_p(got.number) && !(strict && got.signaling && !want->signaling);
   return mpfr_equal_p(want->number, got.number) &&
          !mpfr_signbit(want->number) == !mpfr_signbit(got.number);
 }
@@ -171,6 +177,8 @@ static void check_case(const struct program *program, int lane) {
       current = step->mode == dynamic ? (enum mode)call.mode : step->mode;
     else if (step->op == INPUT || step->op == CONSTANT)
       decode(&values[index], step->type, step->op == INPUT ? bits : step->bits);
+    else if (step->op == FNEG)
+      negate(&values[index], &values[step->operands[0]]);
     else if (step->guard >= 0 && mpfr_zero_p(values[step->guard].number))
       decode(&values[index], step->type, 0);
     else

@@ -8,6 +8,7 @@ enum op {
   INPUT,
   CONSTANT,
   SET_MODE,
+  FNEG,
   FADD,
   FSUB,
   FMUL,
@@ -28,7 +29,7 @@ enum op {
   FCMP,
 };
 enum flag { INVALID = 1, DIVIDE = 2, OVERFLOWED = 4, UNDERFLOWED = 8, INEXACT = 16 };
-enum { MAX_STEPS = 48, MAX_CASES = 80 };
+enum { MAX_STEPS = 64, MAX_CASES = 80 };
 
 struct step {
   enum op op;

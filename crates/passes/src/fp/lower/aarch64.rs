@@ -30,7 +30,7 @@ impl Target for AArch64 {
     }
 
     fn register_class(&self, ty: Type) -> Option<&'static str> {
-        let bits = format(ty)?.bits() * if ty.is_vector() { ty.fixed_lanes()? } else { 1 };
-        matches!(bits, 32 | 64 | 128).then_some("w")
+        let bits = format(ty)?.bits() * ty.lanes().unwrap_or(1);
+        (bits == 128 || (matches!(bits, 32 | 64) && !ty.is_scalable())).then_some("w")
     }
 }

@@ -66,6 +66,9 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
             _ if stays_plain => emitter.plain(&operation).into(),
             Op::Class(_) => emitter.plain(&operation).into(),
             Op::Other(_) | Op::Canonicalize => pinned(&emitter, operation, target),
+            _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
+                pinned(&emitter, operation, target)
+            }
             _ if operation.env.strict_except
                 && operation.ty.is_vector()
                 && target.drops_unused_lanes() =>
@@ -118,6 +121,10 @@ fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m
         emitter.call(&format!("llvm.experimental.constrained.{name}"), &overloads, &arguments);
     call.set_fast_math_bits(operation.flags.0);
     match operation.op {
+        // AArch64's back end would move a negation of the result before the rounding.
+        Op::Fma if format(operation.ty).is_some_and(|format| format.bits() <= 64) => {
+            emitter.call("llvm.arithmetic.fence", &[operation.ty], &[call.into()]).into()
+        }
         // Some expansions subtract a bias, which gives -0 when rounding downward.
         Op::FromUnsigned => emitter.call("llvm.fabs", &[operation.ty], &[call.into()]).into(),
         _ => call.into(),
@@ -155,18 +162,23 @@ fn pin<'m>(emitter: &Emitter<'m>, value: Value<'m>, target: &dyn Target) -> Valu
     emitter.builder.through_volatile(value, slot.into())
 }
 
-/// An intrinsic without a constrained form, held in place by an operand and by its result.
+/// An operation without a constrained form, held in place, and hidden from the back end's folds, by its operands and
+/// its result.
 fn pinned<'m>(
     emitter: &Emitter<'m>,
     mut operation: Operation<'m>,
     target: &dyn Target,
 ) -> Value<'m> {
-    // An integer constant may be an immediate, which has to stay one.
-    let is_data = |operand: &&mut Value| {
-        !operand.is_constant() || operand.ty().is_vector() || operand.ty().is_float()
+    // Other operands are masks, and immediates that have to stay constants.
+    let is_first_data = |index, operand: Value| {
+        index == 0 && !(operand.is_constant() && operand.ty().int_bits().is_some())
     };
-    if let Some(operand) = operation.operands.iter_mut().find(is_data) {
-        *operand = pin(emitter, *operand, target);
+    for (index, operand) in operation.operands.iter_mut().enumerate() {
+        if format(operand.ty()).is_some()
+            || is_first_data(index, *operand) && operand.ty().scalar().int_bits().is_some()
+        {
+            *operand = pin(emitter, *operand, target);
+        }
     }
     pin(emitter, emitter.plain(&operation).into(), target)
 }

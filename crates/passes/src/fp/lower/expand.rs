@@ -130,8 +130,12 @@ impl<'m> Expander<'_, 'm> {
             }
         }
         let is_other = matches!(op, Op::Other(_));
+        let narrows_integers = matches!(op, Op::FromSigned | Op::FromUnsigned)
+            && format(*ty) == Some(Format::Float)
+            && operands[0].ty().scalar().int_bits() > Some(32);
         let by_lane = !is_other
             && (!has_vector_form(op)
+                || (narrows_integers && !self.target.narrows_integer_vectors())
                 || self.target.prefers_scalars(operation, &self.emitter.function_env));
         Ok(match (op, mode) {
             (Op::MulAdd, _) => Some(self.muladd(operation)),

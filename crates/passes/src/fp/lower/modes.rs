@@ -39,6 +39,7 @@ fn is_directed(mode: Rounding) -> bool {
 pub fn need<'m>(inst: Inst<'m>, summaries: &HashMap<Function<'m>, Need>) -> Need {
     if let Some(operation) = Operation::of(inst) {
         return match operation.env.mode_to_establish() {
+            _ if !carrier::is_carrier(inst) && emit::is_sensitive(inst, &operation) => DYNAMIC,
             _ if !operation.rounds() || emit::is_embedded(inst) => Need::Nothing,
             Some(mode) if is_directed(mode) && operation.op.odd_operands().is_some() => {
                 Need::Directed(mode)

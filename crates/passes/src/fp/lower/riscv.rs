@@ -72,6 +72,14 @@ impl Target for RiscV {
         !self.vectors || !super::is_single_or_double(operation) || (is_noisy && is_heard)
     }
 
+    fn narrows_integer_vectors(&self) -> bool {
+        true
+    }
+
+    fn constrains_scalable_vectors(&self) -> bool {
+        true
+    }
+
     fn drops_unused_lanes(&self) -> bool {
         true
     }

@@ -42,6 +42,16 @@ pub trait Target {
         false
     }
 
+    /// Whether one vector instruction converts 64-bit integers to floats. The back end's substitutes round twice.
+    fn narrows_integer_vectors(&self) -> bool {
+        false
+    }
+
+    /// Whether the back end can compile constrained intrinsics on scalable vectors.
+    fn constrains_scalable_vectors(&self) -> bool {
+        false
+    }
+
     /// Whether the back end leaves garbage in the lanes of a strict operation that nothing reads, which raises flags.
     fn drops_unused_lanes(&self) -> bool {
         false

@@ -159,12 +159,16 @@ impl Target for X86 {
             },
             _ => false,
         };
-        let is_scalable = operation.ty.is_vector() && operation.ty.fixed_lanes().is_none();
+
         self.avx512
             && has_instruction
-            && !is_scalable
+            && !operation.ty.is_scalable()
             && super::is_single_or_double(operation)
             && operation.env.may_suppress_exceptions()
+    }
+
+    fn narrows_integer_vectors(&self) -> bool {
+        self.avx512dq
     }
 
     fn rounds_to_integers(&self) -> bool {
