@@ -58,13 +58,15 @@ class Consumer : public ASTConsumer, DynamicRecursiveASTVisitor {
   /// These wait for the end of the file, because the parser may yet have to evaluate them.
   std::vector<FunctionDecl *> Constexpr;
 
-  /// Most files have nothing to rewrite or check, and then pay nothing.
-  bool isNeeded() const {
+  /// Most declarations have nothing to rewrite or check, and then cost nothing.
+  bool isNeeded(const Decl *D) const {
+    if (Seen.Pragma || FPOptions(Compiler.getLangOpts()).isFPConstrained() ||
+        !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
+      return true;
     const IdentifierTable &Names = Compiler.getASTContext().Idents;
-    return Seen.Pragma || FPOptions(Compiler.getLangOpts()).isFPConstrained() ||
-           !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty() ||
-           Names.find("fesetround") != Names.end() ||
-           Names.find("_MM_SET_ROUNDING_MODE") != Names.end();
+    return (Names.find("fesetround") != Names.end() ||
+            Names.find("_MM_SET_ROUNDING_MODE") != Names.end()) &&
+           !Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
 
   bool VisitFunctionDecl(FunctionDecl *F) override {
@@ -85,8 +87,8 @@ class Consumer : public ASTConsumer, DynamicRecursiveASTVisitor {
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    if (isNeeded() && !Compiler.getDiagnostics().hasUncompilableErrorOccurred())
-      for (Decl *D : Group)
+    for (Decl *D : Group)
+      if (isNeeded(D) && !Compiler.getDiagnostics().hasUncompilableErrorOccurred())
         TraverseDecl(D);
     return true;
   }

@@ -289,6 +289,10 @@ bool FloatRewriter::redirect(CallExpr *Call, FPOptions Options) {
   auto Function = libraryFunction(Call->getDirectCallee());
   if (!Function || Call->getStmtClass() != Stmt::CallExprClass)
     return false;
+  // Under -fno-builtin, a function that only has a library function's name is left alone.
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!hasConstantMode(Options) && Callee->isExternC() && !Callee->getBuiltinID())
+    return false;
   // C gives the constant mode to the library's macros, and `(sqrt)(x)` is no macro call.
   if (!isa<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts()))
     Options.setConstRoundingMode(llvm::RoundingMode::Dynamic);

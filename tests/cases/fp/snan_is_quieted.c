@@ -6,8 +6,8 @@
   __attribute__((noinline)) float name(float x) { return e; }
 OP(times_one, x * 1.0f)
 OP(times_minus_one, x * -1.0f)
-OP(minus_zero, x - 0.0f) OP(over_one, x / 1.0f)
-    OP(round_trip, (float)(double)x) static int quiet(float f) {
+OP(minus_zero, x - 0.0f)
+OP(over_one, x / 1.0f) OP(round_trip, (float)(double)x) static int quiet(float f) {
   unsigned u;
   memcpy(&u, &f, 4);
   return (u & 0x7fc00000) == 0x7fc00000;

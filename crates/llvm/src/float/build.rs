@@ -134,6 +134,15 @@ impl<'m> Builder<'m> {
 }
 
 impl Inst<'_> {
+    /// The lanes that a `shufflevector` of fixed vectors picks, if none is poison.
+    pub fn picked_lanes(self) -> Option<Vec<u32>> {
+        let lanes =
+            self.ty().fixed_lanes().filter(|_| self.opcode() == Opcode::LLVMShuffleVector)?;
+        (0..lanes)
+            .map(|lane| u32::try_from(unsafe { LLVMGetMaskValue(self.0, lane) }).ok())
+            .collect()
+    }
+
     /// The number of an `fcmp`'s predicate.
     pub fn float_predicate(self) -> Option<u8> {
         (self.opcode() == Opcode::LLVMFCmp).then(|| unsafe { LLVMGetFCmpPredicate(self.0) } as u8)

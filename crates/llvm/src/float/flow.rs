@@ -1,5 +1,6 @@
 //! How often control takes each edge, and placing code on edges.
 
+use llvm_sys::core::LLVMGetIncomingBlock;
 use llvm_sys::prelude::*;
 
 use crate::{Block, Function, Inst, Opcode, count};
@@ -54,7 +55,15 @@ impl<'m> Block<'m> {
     }
 }
 
-impl Inst<'_> {
+impl<'m> Inst<'m> {
+    /// The block that each operand of a phi comes from.
+    pub fn incoming_blocks(self) -> Vec<Block<'m>> {
+        assert_eq!(self.opcode(), Opcode::LLVMPHI);
+        (0..count(self.operand_count()))
+            .map(|index| Block::new(unsafe { LLVMGetIncomingBlock(self.0, index) }))
+            .collect()
+    }
+
     pub fn move_before(self, next: Self) {
         unsafe { tailor_move_before(self.0, next.0) }
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tailor_llvm::{Builder, Function, Inst, Opcode};
 use tailor_model::fp::{Env, FastMath, Op, Predicate, Request, Rounding, library};
 
-use super::operation::{Emitter, Operation, flags_of, format, replace};
+use super::operation::{Emitter, Operation, flags_of, replace};
 use super::{calls, carrier, lift, precise, simd};
 use crate::context::Context;
 
@@ -116,10 +116,19 @@ fn call_library<'m>(call: Inst<'m>, symbol: &str, env: &Env) {
         call.attributes().add("nounwind");
     };
     let operands = call.arguments();
-    let by_value =
-        !operands.is_empty() && operands.iter().all(|operand| format(operand.ty()).is_some());
+    // A program may declare the name with another type, and some ABIs pass `long double` in memory.
+    let fits = |op: &Op| {
+        let result = if matches!(op, Op::LRint | Op::LLRint) {
+            call.ty().int_bits().is_some()
+        } else {
+            operands.iter().all(|operand| operand.ty() == call.ty())
+        };
+        result
+            && operands.len() == if *op == Op::Fma { 3 } else { 1 }
+            && operands[0].ty().is_float()
+    };
     let Some(op) =
-        library::operation(symbol).filter(|_| by_value && call.opcode() == Opcode::LLVMCall)
+        library::operation(symbol).filter(|op| fits(op) && call.opcode() == Opcode::LLVMCall)
     else {
         restore(call);
         return calls::set_env(call, env);

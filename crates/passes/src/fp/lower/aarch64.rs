@@ -29,6 +29,10 @@ impl Target for AArch64 {
         true
     }
 
+    fn negates_before_rounding(&self) -> bool {
+        true
+    }
+
     fn register_class(&self, ty: Type) -> Option<&'static str> {
         let bits = format(ty)?.bits() * ty.lanes().unwrap_or(1);
         (bits == 128 || (matches!(bits, 32 | 64) && !ty.is_scalable())).then_some("w")

@@ -4,7 +4,6 @@ use tailor_llvm::Inst;
 use tailor_model::fp::{Format, Op};
 
 use super::super::carrier;
-use super::target;
 use crate::context::Context;
 
 /// Negations, and a share of the switches, for a static mode that the instruction cannot hold.
@@ -15,8 +14,7 @@ const SLOW: u32 = 16;
 /// The cost of a carrier for each vector register, on its function's target, in the units of LLVM's cost model.
 pub fn cost(cx: &Context, inst: Inst) -> Option<u32> {
     let operation = carrier::is_carrier(inst).then(|| carrier::read_masked(inst))??;
-    let (cpu, features) = cx.host.target_of(inst.function());
-    let target = target::of(&cx.module.triple(), &cx.machine()?.tables.enabled(&cpu, &features));
+    let target = super::target_of(cx, inst.function());
     let is_slow = match operation.op {
         Op::Fma => !operation.formats().all(|format| target.has_fma(format)),
         Op::Rint | Op::NearbyInt | Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven => {

@@ -5,7 +5,7 @@ use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::text::{ENV_ATTRIBUTE, FIXED_ATTRIBUTE, STATUS_ATTRIBUTE};
 use tailor_model::fp::{FunctionEnv, Op};
 
-use super::super::operation::{Emitter, Operation, format, replace};
+use super::super::operation::{Emitter, Operation, format, negated, replace};
 use super::super::{carrier, function_env};
 use super::target::Target;
 
@@ -79,6 +79,9 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
         };
         replace(inst, value);
     }
+    if target.negates_before_rounding() {
+        fence_fused(function);
+    }
     for call in function.calls() {
         [EMBEDDED, ENV_ATTRIBUTE].into_iter().for_each(|name| call.attributes().remove(name));
         function_env::mark(call, &FunctionEnv::DEFAULT);
@@ -97,6 +100,30 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
             .call_sites()
             .into_iter()
             .for_each(|call| call.allow_hidden_access(HiddenAccess::ReadWrite));
+    }
+}
+
+/// Hides each fused multiply-add from a negation of its result.
+fn fence_fused(function: Function) {
+    for call in function.calls().collect::<Vec<_>>() {
+        let is_fused = match call.intrinsic_name() {
+            Some("llvm.experimental.constrained.fma") => true,
+            // To nearest, only the sign of a zero is at stake.
+            Some("llvm.fma") => call.users().into_iter().any(|user| negated(user).is_some()),
+            _ => false,
+        };
+        if let Some(next) = call
+            .next()
+            .filter(|_| is_fused && format(call.ty()).is_some_and(|format| format.bits() <= 64))
+        {
+            let fence = Emitter::before(next).call(
+                "llvm.arithmetic.fence",
+                &[call.ty()],
+                &[call.ty().poison()],
+            );
+            call.replace_uses_with(fence);
+            fence.set_operand(0, call);
+        }
     }
 }
 
@@ -121,10 +148,6 @@ fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m
         emitter.call(&format!("llvm.experimental.constrained.{name}"), &overloads, &arguments);
     call.set_fast_math_bits(operation.flags.0);
     match operation.op {
-        // AArch64's back end would move a negation of the result before the rounding.
-        Op::Fma if format(operation.ty).is_some_and(|format| format.bits() <= 64) => {
-            emitter.call("llvm.arithmetic.fence", &[operation.ty], &[call.into()]).into()
-        }
         // Some expansions subtract a bias, which gives -0 when rounding downward.
         Op::FromUnsigned => emitter.call("llvm.fabs", &[operation.ty], &[call.into()]).into(),
         _ => call.into(),

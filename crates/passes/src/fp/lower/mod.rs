@@ -9,16 +9,18 @@ pub mod cost;
 mod emit;
 mod expand;
 mod half;
+mod mirror;
 mod modes;
 mod parts;
 mod riscv;
 mod target;
 mod x86;
+mod zip;
 
 use std::collections::HashMap;
 
 use tailor_llvm::plugin::Phase;
-use tailor_llvm::{Function, Inst, Opcode, Severity, TargetTables};
+use tailor_llvm::{Function, Inst, Opcode, Severity};
 use tailor_model::fp::text::ENV_ATTRIBUTE;
 use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 
@@ -45,19 +47,26 @@ pub const SPLIT_MULADD: Pass = Pass {
 
 const VECTORIZE: &str = "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,tailor-fp-simplify";
 
+/// Whether the function's target fuses multiply-adds of a format.
+pub fn fuses<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> impl Fn(Format) -> bool + use<> {
+    let target = target_of(cx, function);
+    move |format| target.has_fma(format)
+}
+
+fn target_of(cx: &Context, function: Function) -> Box<dyn Target> {
+    let (cpu, features) = cx.host.target_of(function);
+    target::of(
+        &cx.module.triple(),
+        &cx.machine().map(|machine| machine.tables.enabled(&cpu, &features)).unwrap_or_default(),
+    )
+}
+
 /// Each definition with its target.
 fn targets<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Box<dyn Target>)> {
     if !carrier::in_use(cx.module) {
         return Vec::new();
     }
-    let triple = cx.module.triple();
-    let tables = TargetTables::of(&triple);
-    let with_target = |function| {
-        let (cpu, features) = cx.host.target_of(function);
-        let features =
-            tables.as_ref().map(|tables| tables.enabled(&cpu, &features)).unwrap_or_default();
-        (function, target::of(&triple, &features))
-    };
+    let with_target = |function| (function, target_of(cx, function));
     calls::callees_first(cx.module).into_iter().map(with_target).collect()
 }
 
@@ -90,6 +99,7 @@ fn run(cx: &Context) {
         if cx.host.speed_level() > 0 {
             // Unrolling leaves constant operands behind.
             simplify::run(cx, function);
+            zip::run(function);
         }
         let need = lower(function, &*target, &summaries);
         summaries.insert(function, need);

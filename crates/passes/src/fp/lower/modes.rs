@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use tailor_llvm::float::BlockFlow;
 use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::placement::{Problem, UNBREAKABLE};
-use tailor_model::fp::{Env, Op, Rounding};
+use tailor_model::fp::{Op, Rounding};
 
-use super::super::operation::{Emitter, Operation, negated, replace};
+use super::super::operation::{Emitter, Operation};
 use super::super::{calls, carrier};
-use super::emit;
 use super::target::{Switches, Target};
+use super::{emit, mirror};
 
 /// The mode in force: one that the function established, or for `None` whichever the program has set.
 type Mode = Option<Rounding>;
@@ -108,8 +108,13 @@ pub fn place<'m>(
         .any(|&(inst, need)| need.is_static() && runs_library_code(inst, target));
     let flow = function.flow();
     let direction = preferred_direction(&flow, &needs);
-    let modes: Vec<Vec<(Inst, Mode)>> =
-        needs.into_iter().map(|needs| choose_directions(needs, direction)).collect();
+    let mut opposed = Vec::new();
+    let mut modes: Vec<_> =
+        needs.into_iter().map(|needs| choose_directions(needs, direction, &mut opposed)).collect();
+    let mirrored = mirror::all(&opposed);
+    for (inst, _) in modes.iter_mut().flatten() {
+        *inst = mirrored.get(inst).copied().unwrap_or(*inst);
+    }
 
     let mut all = modes.iter().flatten().map(|&(_, mode)| mode);
     let only = all.next().filter(|&first| all.all(|mode| mode == first));
@@ -170,7 +175,12 @@ fn preferred_direction(flow: &[BlockFlow], needs: &[Needs]) -> Rounding {
 }
 
 /// Gives each operation that either directed mode can serve the one that its neighbours need.
-fn choose_directions<'m>(needs: Needs<'m>, preferred: Rounding) -> Vec<(Inst<'m>, Mode)> {
+/// Those that it is the wrong one for go into `opposed`.
+fn choose_directions<'m>(
+    needs: Needs<'m>,
+    preferred: Rounding,
+    opposed: &mut Vec<Inst<'m>>,
+) -> Vec<(Inst<'m>, Mode)> {
     let directed = |need: Need| match need {
         Need::Exactly(mode) => mode.filter(|&mode| is_directed(mode)),
         _ => None,
@@ -182,50 +192,15 @@ fn choose_directions<'m>(needs: Needs<'m>, preferred: Rounding) -> Vec<(Inst<'m>
         let direction = previous.or(next).unwrap_or(preferred);
         modes.extend(run.iter().map(|&(inst, need)| match need {
             Need::Exactly(mode) => (inst, mode),
-            Need::Directed(mode) if mode != direction => (mirror(inst), Some(direction)),
+            Need::Directed(mode) if mode != direction => {
+                opposed.push(inst);
+                (inst, Some(direction))
+            }
             _ => (inst, Some(direction)),
         }));
         previous = next;
     }
     modes
-}
-
-/// Rewrites `down(a + b)` as `-up(-a - b)`, and the like. Returns the new operation.
-fn mirror(inst: Inst<'_>) -> Inst<'_> {
-    let mut operation = carrier::read(inst).expect("only carriers have a direction");
-    let emitter = Emitter::before(inst);
-    operation.env = Env {
-        rounding: operation.env.rounding.map(Rounding::mirrored),
-        dynamic_rounding: None,
-        ..operation.env
-    };
-    // The operand whose negation costs least comes first.
-    let cost = |value: Value| match value.as_inst() {
-        _ if value.is_constant() || negated(value).is_some() => 0,
-        // Two-address code needs a copy of a value that lives on.
-        Some(operand) if operand.block() == inst.block() => 2 + u8::from(operand.users().len() > 1),
-        _ => 1,
-    };
-    let operands = &mut operation.operands;
-    if matches!(operation.op, Op::Add | Op::Mul | Op::Fma) && cost(operands[1]) < cost(operands[0])
-    {
-        operands.swap(0, 1);
-    }
-    match operation.op {
-        Op::Add => (operation.op, operands[0]) = (Op::Sub, emitter.negate(operands[0])),
-        Op::Sub => match negated(operands[0]) {
-            Some(positive) => (operation.op, operands[0]) = (Op::Add, positive),
-            None => operands.swap(0, 1),
-        },
-        ref op => op
-            .odd_operands()
-            .into_iter()
-            .flatten()
-            .for_each(|&index| operands[index] = emitter.negate(operands[index])),
-    }
-    let mirrored = emitter.carrier(&operation);
-    replace(inst, emitter.builder.negate(mirrored.into()));
-    mirrored
 }
 
 struct Switcher<'a, 'm> {

@@ -52,6 +52,11 @@ pub trait Target {
         false
     }
 
+    /// Whether the back end turns `-fma(a, b, c)` into an instruction that computes `fma(-a, b, -c)`.
+    fn negates_before_rounding(&self) -> bool {
+        false
+    }
+
     /// Whether the back end leaves garbage in the lanes of a strict operation that nothing reads, which raises flags.
     fn drops_unused_lanes(&self) -> bool {
         false
