@@ -4,15 +4,19 @@
 //! the results together. Where both compute alike, one operation on the unseparated lanes does it all. LLVM sees that
 //! for plain operations. This sees it for carriers, even if one member rounds downward and the other upward.
 
-use tailor_llvm::{Function, Inst, Opcode, Value};
+use tailor_llvm::{Block, Function, Inst, Opcode, Value};
 use tailor_model::fp::{Env, Rounding};
 
 use super::super::operation::{Emitter, Operation, format, replace};
-use super::super::{carrier, function_env};
+use super::super::{calls, carrier, function_env};
 
 pub fn run(function: Function) {
+    // Operations move down to their shuffle, so nothing in its block may change a mode.
+    let is_calm =
+        |block: &Block| !block.insts().any(|inst| inst.is_call() && calls::may_change_modes(inst));
+    let insts = function.blocks().filter(is_calm).flat_map(Block::insts);
     let shuffles: Vec<Inst> =
-        function.insts().filter(|inst| inst.opcode() == Opcode::LLVMShuffleVector).collect();
+        insts.filter(|inst| inst.opcode() == Opcode::LLVMShuffleVector).collect();
     let mut changed = false;
     for shuffle in shuffles {
         let (Some(lanes), pair) =
