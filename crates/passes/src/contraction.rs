@@ -51,23 +51,32 @@ fn split(call: Inst) {
 
 pub const PIN: Pass = Pass {
     name: "tailor-pin-fmuladd",
-    about: "Keep the vectorizer from unfusing a sum of products in some versions of a function",
+    about: "Fuse for good the multiply-adds of each function that has clones",
     when: When::Finishing,
     run: pin,
 };
 
-/// The multiply-adds that the vectorizer may unfuse. Where it vectorizes a sum in order, it
-/// multiplies first and adds afterwards, so the result depends on which iterations it takes.
-pub fn unstable_in<'m>(machine: &Machine, function: Function<'m>) -> Vec<Inst<'m>> {
-    if !machine.arch.has_ordered_reductions {
-        return Vec::new();
+/// Even on a target that fuses, LLVM unfuses `llvm.fmuladd` where it vectorizes a sum in order, and
+/// where unrolling makes both factors constants. Each version of a function would have its own share.
+fn pin(cx: &Context) {
+    let Some((families, _)) = Families::any(cx) else { return };
+    let calls = families.all.iter().flat_map(|family| family.bodies()).flat_map(Function::calls);
+    for call in calls.filter(|&call| is_strict_fmuladd(call)) {
+        call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
     }
-    let is_unstable = |call: &Inst| {
-        call.intrinsic_name() == Some("llvm.fmuladd")
-            && !call.may_reassociate()
-            && may_be_running_sum(call.operand(2))
-    };
-    function.calls().filter(is_unstable).collect()
+}
+
+fn is_strict_fmuladd(call: Inst) -> bool {
+    call.intrinsic_name() == Some("llvm.fmuladd") && !call.may_reassociate()
+}
+
+/// Whether a function may have a sum of products that the vectorizer would unfuse. Pinned, it would
+/// lose both its vectors and the result that clang gives it.
+pub fn has_ordered_sum(machine: &Machine, function: Function) -> bool {
+    machine.arch.has_ordered_reductions
+        && function
+            .calls()
+            .any(|call| is_strict_fmuladd(call) && may_be_running_sum(call.operand(2)))
 }
 
 fn may_be_running_sum(addend: Value) -> bool {
@@ -84,12 +93,4 @@ fn may_be_running_sum(addend: Value) -> bool {
         }
     }
     false
-}
-
-fn pin(cx: &Context) {
-    let Some((families, machine)) = Families::any(cx) else { return };
-    let bodies = families.all.iter().flat_map(|family| family.bodies());
-    for call in bodies.flat_map(|body| unstable_in(machine, body)) {
-        call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
-    }
 }

@@ -158,6 +158,35 @@ fn dispatch_works_before_constructors_through_exceptions_and_under_lto() {
     }
 }
 
+const FREESTANDING: &str = r#"
+#ifdef WITH_ENVIRONMENT
+char **__environ;
+#endif
+volatile int unknown;
+__attribute__((noinline, target_clones("sve", "v", "default"))) int work(void) { return unknown; }
+void _start(void) {
+  work();
+#ifdef __aarch64__
+  __asm__ volatile("mov x0, 0; mov x8, 93; svc 0");
+#else
+  __asm__ volatile("li a0, 0; li a7, 93; ecall");
+#endif
+}
+"#;
+
+#[test]
+fn detection_needs_no_getauxval_and_makes_no_system_call_without_a_c_library() {
+    let sandbox = Sandbox::with("a.c", FREESTANDING);
+    for (target, qemu, clone) in [(AARCH64, "qemu-aarch64 -cpu max", "sve"), (RISCV64, "qemu-riscv64 -cpu max", "v")] {
+        let build = format!("tailor-cc {target} -O2 -nostdlib -Wl,--no-relax a.c");
+        sandbox.ok(&format!("{build} -DWITH_ENVIRONMENT"));
+        assert_eq!(version(&traced(&sandbox, qemu, "./a.out").1, "work"), clone);
+        sandbox.ok(&build);
+        assert_eq!(version(&traced(&sandbox, qemu, "./a.out").1, "work"), "default");
+        assert_matches(&sandbox.ok(&format!("{qemu} -strace ./a.out 2>&1")), r"^\d+ exit\(0\)\n$");
+    }
+}
+
 #[test]
 fn a_variadic_function_is_dispatched_or_refused() {
     let sandbox = Sandbox::with(

@@ -7,7 +7,7 @@ use crate::support::{Sandbox, assert_matches};
 fn check_kernels(target: &str, runs: [(&str, [&str; 2]); 2]) -> Sandbox {
     let (sandbox, kernels) = (Sandbox::new(), input("kernels.cl"));
     sandbox.ok(&format!("clang {target} -Wno-psabi -c {}", input("host.c")));
-    for flags in ["-O0 -g -cl-std=CL2.0", ""] {
+    for flags in ["-O0 -cl-std=CL2.0", "-g"] {
         sandbox.ok(&format!(
             "tailor-cc {target} {flags} -Werror -fextension=clmul -c {kernels}
              clang {target} -fuse-ld=lld host.o kernels.o -lm; {} ./a.out",

@@ -129,7 +129,7 @@ pub fn unless_marked<'m>(
         Some("it reads its return or frame address")
     } else if reordering::is_in(cx, function) {
         Some("the vector width of one of its loops would change its floating-point results")
-    } else if !contraction::unstable_in(machine, function).is_empty() {
+    } else if contraction::has_ordered_sum(machine, function) {
         Some("the vector width would decide which of its multiply-adds are fused")
     } else {
         None

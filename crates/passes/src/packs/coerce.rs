@@ -79,6 +79,8 @@ impl<'m> Plain<'m> {
             None => self.convert(&builder, result, declaration.return_type()),
         }));
 
+        // Debug info that describes a declaration is not valid on a definition.
+        declaration.set_metadata("dbg", None);
         declaration.make_local();
         declaration.set_calling_convention(CallingConvention::C);
         keep_vector_width(declaration);

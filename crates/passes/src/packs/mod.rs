@@ -29,7 +29,7 @@ use crate::{contraction, machine};
 
 pub const START: &[Pass] = &[machine::LIFT, bind::BIND, opencl::KERNELS];
 pub const EARLY: &[Pass] = &[lower::LOWER, contraction::PIN];
-pub const LAST: &[Pass] = &[wishes::FORGET, machine::PLAIN_CALLS];
+pub const LAST: &[Pass] = &[wishes::FORGET, contraction::PIN, machine::PLAIN_CALLS];
 pub const BY_NAME: &[Pass] = &[lower::REPLACE];
 
 /// The packs that `-fextension` names. They are read once in a process.

@@ -24,6 +24,12 @@ KERNEL void axpy(float *restrict y, const float *x, float a, int n) {
     y[i] = a * x[i] + y[i];
 }
 
+// Unrolled, both factors are constants.
+KERNEL __attribute__((clone)) void ramp(float *restrict y) {
+  for (int i = 0; i < 64; i++)
+    y[i] = (float)i * 0.1f + y[i];
+}
+
 KERNEL uint64_t count_bits(uint64_t x) {
   uint64_t sum = 0;
   for (; x != 1; x = x & 1 ? 3 * x + 1 : x / 2)
@@ -79,6 +85,7 @@ int main(void) {
     uint64_t whole = dot_bytes(a, b, n) + count_bits(n + 1);
     multiply(p, q, n);
     axpy(y, x, 0.3f, n);
+    ramp(y);
     float sums[] = {dot(x, y, n), marked_dot(x, y, n)};
     large out = crossing((large){{n, 2}}, (quad){1, 2, n, 4}, 1, 2, 3, 4, 5, 6, 7, 8, n);
     if (out.part[1] != 2 + 2 * n + n / 4 + 36 + n)
