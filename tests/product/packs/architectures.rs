@@ -177,7 +177,9 @@ void _start(void) {
 #[test]
 fn detection_needs_no_getauxval_and_makes_no_system_call_without_a_c_library() {
     let sandbox = Sandbox::with("a.c", FREESTANDING);
-    for (target, qemu, clone) in [(AARCH64, "qemu-aarch64 -cpu max", "sve"), (RISCV64, "qemu-riscv64 -cpu max", "v")] {
+    for (target, qemu, clone) in
+        [(AARCH64, "qemu-aarch64 -cpu max", "sve"), (RISCV64, "qemu-riscv64 -cpu max", "v")]
+    {
         let build = format!("tailor-cc {target} -O2 -nostdlib -Wl,--no-relax a.c");
         sandbox.ok(&format!("{build} -DWITH_ENVIRONMENT"));
         assert_eq!(version(&traced(&sandbox, qemu, "./a.out").1, "work"), clone);

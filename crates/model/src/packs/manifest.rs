@@ -110,7 +110,9 @@ impl Manifest<'_> {
         }
         let raw: RawPack = self.parse()?;
         if !is_identifier(&raw.name.get_ref().replace('-', "_")) {
-            return Err(self.fault(&raw.name, "a pack's name is letters, digits, '_' and '-'"));
+            return Err(
+                self.fault(&raw.name, "a pack's name is ASCII letters, digits, '_' and '-'")
+            );
         }
         if raw.macros.get_ref().is_empty() {
             return Err(self.fault(&raw.macros, "a pack needs a feature macro"));
