@@ -1,7 +1,10 @@
 //! The command line of `tailor opt`. As in LLVM's tools, an option has one dash or two.
 
 use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -91,6 +94,36 @@ impl Arguments {
             !has_triple && (parsed.needs_target || parsed.passes.contains("tailor-fp-legalize"));
         parsed.forwarded.extend(parsed.text.then(|| "-S".into()));
         Ok(parsed)
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.forwarded
+            .iter()
+            .any(|argument| argument == "-disable-output" || argument == "--disable-output")
+    }
+
+    pub fn check_output(&self) -> Result<()> {
+        let identity = |path: &Option<PathBuf>| {
+            let file = fs::metadata(path.as_ref()?).ok().filter(fs::Metadata::is_file)?;
+            Some((file.dev(), file.ino()))
+        };
+        let overwrites =
+            identity(&self.output).is_some_and(|output| Some(output) == identity(&self.input));
+        ensure!(
+            !overwrites,
+            "the output would overwrite the input, {}",
+            self.input.clone().unwrap_or_default().display()
+        );
+        let is_forced = self.forwarded.iter().any(|argument| argument == "-f");
+        ensure!(
+            self.text
+                || is_forced
+                || self.is_silent()
+                || self.output.is_some()
+                || !std::io::stdout().is_terminal(),
+            "bitcode is not for a terminal: use -S or -o FILE"
+        );
+        Ok(())
     }
 
     /// Takes one of tailor's flags, or forwards one of opt's.

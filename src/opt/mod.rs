@@ -7,12 +7,11 @@ mod pipeline;
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs;
-use std::io::{IsTerminal, Read, Write};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::io::{Read, Write};
+use std::path::Path;
 use std::process::{Command, ExitCode, Output, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tailor_model::fp::text;
 use tailor_model::options;
 
@@ -67,11 +66,17 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
     if arguments.needs_target && !has_triple(&stock, &path)? {
         opt.arg(format!("-mtriple={}-unknown-linux-gnu", std::env::consts::ARCH));
     }
+    if !arguments.is_silent() {
+        opt.args(["-o", "-"]);
+    }
     let Output { status, stdout, stderr } =
-        opt.args(["-f", "-o", "-", "--"]).arg(&path).output().context("cannot run opt")?;
+        opt.args(["-f", "--"]).arg(&path).output().context("cannot run opt")?;
     let path = path.to_string_lossy();
     eprint!("{}", messages::relocate(&String::from_utf8_lossy(&stderr), &path, &name, &source));
-    if status.success() {
+    if arguments.is_silent() {
+        // Analyses print their results there.
+        std::io::stdout().write_all(&stdout)?;
+    } else if status.success() {
         let output = if arguments.text { text::print(&stdout) } else { Cow::Borrowed(&stdout[..]) };
         let output = if arguments.text && path != name {
             rename_module(&output, &path, &name).into()
@@ -149,28 +154,4 @@ fn write_output(path: Option<&Path>, contents: &[u8]) -> Result<()> {
         fs::remove_file(path).ok();
     }
     written.with_context(cannot_write)
-}
-
-impl Arguments {
-    fn check_output(&self) -> Result<()> {
-        let identity = |path: &Option<PathBuf>| {
-            let file = fs::metadata(path.as_ref()?).ok().filter(fs::Metadata::is_file)?;
-            Some((file.dev(), file.ino()))
-        };
-        let overwrites =
-            identity(&self.output).is_some_and(|output| Some(output) == identity(&self.input));
-        ensure!(
-            !overwrites,
-            "the output would overwrite the input, {}",
-            self.input.clone().unwrap_or_default().display()
-        );
-        let is_silent = self.forwarded.iter().any(|argument| {
-            argument == "-f" || argument.to_string_lossy().ends_with("-disable-output")
-        });
-        ensure!(
-            self.text || is_silent || self.output.is_some() || !std::io::stdout().is_terminal(),
-            "bitcode is not for a terminal: use -S or -o FILE"
-        );
-        Ok(())
-    }
 }

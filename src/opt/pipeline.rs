@@ -20,6 +20,8 @@ const COMPANIONS: [(&[&str], &str, &str); 6] = [
 
 const INLINERS: [&str; 5] =
     ["inline", "always-inline", "module-inline", "inliner-wrapper", "partial-inliner"];
+const MODULE_ANALYSES: [&str; 6] =
+    ["all", "callgraph", "globals-aa", "lcg", "module-summary", "profile-summary"];
 const SETTLE: &str = "function(tailor-fp-settle)";
 
 /// Our passes that work on one function. LLVM finds a plugin's only inside `function(...)`.
@@ -61,6 +63,11 @@ fn element(text: &str) -> Vec<String> {
     let text: String = settled.collect();
     let nested = match name(&text) {
         "licm" | "lnicm" => format!("function(loop-mssa({text}))"),
+        "require" | "invalidate"
+            if !MODULE_ANALYSES.iter().any(|name| text.contains(&format!("<{name}>"))) =>
+        {
+            format!("function({text})")
+        }
         "loop" | "loop-mssa" => format!("function({text})"),
         ours if ours
             .strip_prefix("tailor-fp-")

@@ -110,6 +110,10 @@ void tailor_move_before(LLVMValueRef Moved, LLVMValueRef Next) {
   unwrap<Instruction>(Moved)->moveBefore(unwrap<Instruction>(Next)->getIterator());
 }
 
+void tailor_copy_attachments(LLVMValueRef To, LLVMValueRef From) {
+  unwrap<Instruction>(To)->copyMetadata(*unwrap<Instruction>(From));
+}
+
 LLVMValueRef tailor_first_insertion_point(LLVMBasicBlockRef Of) {
   BasicBlock *Block = unwrap(Of);
   auto At =

@@ -7,8 +7,8 @@
 define float @forms(float %a, half %h, <4 x double> %v, i64 %i, x86_fp80 %x) fixed_fpenv() fpstatus_read {
 ; CHECK-NEXT: %add = fadd nnan nsz float %a, %a fpenv(dynamic_rounding_mode: unknown, except_mode: unknown, strict_snan: true, strict_except: true)
   %add = fadd nnan nsz float %a, %a fpenv(%strict)
-; CHECK-NEXT: %rem = frem half %h, %h fpenv(rounding_mode: towardzero)
-  %rem = frem half %h, %h fpenv(rounding_mode: upwardzero)
+; CHECK-NEXT: %rem = frem half %h, %h fpenv(rounding_mode: towardzero), !fpmath
+  %rem = frem half %h, %h fpenv(rounding_mode: upwardzero), !fpmath !{float 2.5}
 ; CHECK-NEXT: %cmp = fcmp ninf olt <4 x double> %v, %v fpenv(except_mode: unmasked)
   %cmp = fcmp ninf olt <4 x double> %v, %v fpenv(except_mode: unmasked)
 ; CHECK-NEXT: %int = sitofp i64 %i to float fpenv(rounding_mode: tonearestaway, dynamic_rounding_mode: downward)

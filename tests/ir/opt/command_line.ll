@@ -10,6 +10,8 @@
 ; CHECK: "target-cpu"="x86-64-v3" "target-features"="+bmi"
 ; RUN: tailor opt -S -O1 -mtriple=aarch64-linux-gnu - < %s | grep 'target triple = "aarch64'
 
+; RUN: tailor opt -disable-output -passes='require<domtree>,licm,print<loops>' %s 2>&1 | grep 'Loop info'
+
 ; RUN: not tailor opt -S missing.ll 2>&1 | grep 'cannot read missing.ll'
 ; RUN: not tailor opt -S -passes=nonesuch %s 2>&1 | grep "unknown .*'nonesuch'"
 ; RUN: not tailor opt -S -O2 -passes=gvn %s 2>&1 | grep 'one -O level or one -passes='

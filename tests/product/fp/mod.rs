@@ -1,4 +1,5 @@
 //! Floating-point environments.
 
 mod differential;
+mod operations;
 mod source;

@@ -8,6 +8,7 @@ use crate::{Block, Function, Inst, Opcode, count};
 unsafe extern "C" {
     fn tailor_flow_frequencies(function: LLVMValueRef, out: *mut f64);
     fn tailor_insert_block_on_edge(from: LLVMBasicBlockRef, index: u32) -> LLVMBasicBlockRef;
+    fn tailor_copy_attachments(to: LLVMValueRef, from: LLVMValueRef);
     fn tailor_move_before(moved: LLVMValueRef, next: LLVMValueRef);
     fn tailor_first_insertion_point(block: LLVMBasicBlockRef) -> LLVMValueRef;
 }
@@ -62,6 +63,11 @@ impl<'m> Inst<'m> {
         (0..count(self.operand_count()))
             .map(|index| Block::new(unsafe { LLVMGetIncomingBlock(self.0, index) }))
             .collect()
+    }
+
+    /// Gives this instruction all the metadata of another.
+    pub fn copy_attachments(self, from: Self) {
+        unsafe { tailor_copy_attachments(self.0, from.0) }
     }
 
     pub fn move_before(self, next: Self) {

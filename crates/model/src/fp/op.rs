@@ -63,6 +63,7 @@ impl Predicate {
     ];
     pub const EQUAL: Self = Self(1);
     pub const LESS: Self = Self(4);
+    pub const UNORDERED: Self = Self(8);
 
     pub fn name(self) -> &'static str {
         Self::NAMES[usize::from(self.0 & 15)]

@@ -5,7 +5,7 @@ use tailor_llvm::{Function, Inst};
 use tailor_model::fp::text::{Access, ENV_METADATA, FpMemory, MEMORY_ATTRIBUTE};
 use tailor_model::fp::{Env, FunctionEnv, Op};
 
-use super::operation::{Emitter, Operation, SIGNALING, replace};
+use super::operation::{Emitter, Operation, SIGNALING, respell};
 use super::{calls, carrier, function_env, widen};
 use crate::context::Context;
 
@@ -21,7 +21,7 @@ pub fn run(cx: &Context) {
         for inst in function.insts().collect::<Vec<_>>() {
             if let Some(operation) = carrier::read(inst) {
                 let plain = Emitter::before(inst).plain(&operation);
-                replace(inst, plain);
+                respell(inst, plain);
                 annotate(plain, &operation);
             } else if let Some(mut operation) = Operation::of_plain(inst) {
                 // It may have had any environment that allowed a plain instruction, so it must claim nothing new.

@@ -6,7 +6,7 @@ use tailor_model::fp::text::{
 };
 use tailor_model::fp::{Env, Fixed, FunctionEnv, Op, Predicate, Rounding};
 
-use super::operation::{Emitter, Operation, flags_of, replace};
+use super::operation::{Emitter, Operation, flags_of, respell};
 use super::{calls, carrier, function_env, source};
 use crate::context::Context;
 
@@ -43,7 +43,7 @@ pub fn run(cx: &Context) {
 fn lift_function(function: Function) {
     for inst in function.insts().collect::<Vec<_>>() {
         match annotated(inst).map(|found| found.or_else(|| constrained(inst))) {
-            Ok(Some(operation)) => replace(inst, Emitter::before(inst).carrier(&operation)),
+            Ok(Some(operation)) => respell(inst, Emitter::before(inst).carrier(&operation)),
             Ok(None) => {}
             Err(fault) => inst.report(Severity::Error, &fault),
         }

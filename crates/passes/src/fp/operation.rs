@@ -2,6 +2,7 @@
 
 use tailor_llvm::{Builder, Function, Inst, Module, Opcode, Type, TypeKind, Value};
 use tailor_model::fp::fold::{Constant, Scalar};
+use tailor_model::fp::text::ENV_METADATA;
 use tailor_model::fp::{Env, FastMath, Format, FunctionEnv, Op, Overloads, Predicate};
 
 use super::{carrier, function_env};
@@ -258,6 +259,13 @@ impl<'m> Emitter<'m> {
 /// `x`, if `value` is `fneg x`.
 pub fn negated(value: Value<'_>) -> Option<Value<'_>> {
     value.as_inst().filter(|inst| inst.opcode() == Opcode::LLVMFNeg).map(|inst| inst.operand(0))
+}
+
+/// Replaces an instruction by another form of the same operation, which keeps its metadata.
+pub fn respell<'m>(old: Inst<'m>, new: Inst<'m>) {
+    new.copy_attachments(old);
+    [ENV_METADATA, SIGNALING].into_iter().for_each(|kind| new.set_metadata(kind, None));
+    replace(old, new);
 }
 
 /// Replaces an instruction by a value, which takes over its name if it is an instruction without one.

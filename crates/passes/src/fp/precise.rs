@@ -6,11 +6,11 @@
 use tailor_llvm::{Function, Inst, Opcode, Slot};
 use tailor_model::fp::{FastMath, Op};
 
-use super::operation::{Emitter, Operation, flags_of, replace};
+use super::operation::{Emitter, Operation, flags_of, respell};
 use crate::context::Context;
 
 fn seal<'m>(inst: Inst<'m>, operation: Operation<'m>) {
-    replace(inst, Emitter::before(inst).carrier(&Operation { sealed: true, ..operation }));
+    respell(inst, Emitter::before(inst).carrier(&Operation { sealed: true, ..operation }));
 }
 
 fn is_arithmetic(inst: Inst) -> bool {

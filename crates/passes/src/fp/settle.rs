@@ -7,7 +7,7 @@ use tailor_llvm::float::HiddenAccess;
 use tailor_llvm::{Attributes, Function, Inst, Module};
 use tailor_model::fp::{Env, FunctionEnv, library};
 
-use super::operation::{Emitter, Operation, passes_floats, replace};
+use super::operation::{Emitter, Operation, passes_floats, respell};
 use super::{calls, carrier, function_env, widen};
 use crate::context::Context;
 
@@ -102,7 +102,7 @@ pub fn carry<'m>(inst: Inst<'m>, mut operation: Operation<'m>, env: &FunctionEnv
         return false;
     }
     operation.env = if operation.rounds() { Env::DEFAULT } else { env.exact_operation() };
-    replace(inst, Emitter::before(inst).carrier(&operation));
+    respell(inst, Emitter::before(inst).carrier(&operation));
     true
 }
 

@@ -135,6 +135,7 @@ fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m
             arguments.push(word(predicate.name()));
             (if signaling { "fcmps" } else { "fcmp" }.to_owned(), vec![operation.operands[0].ty()])
         }
+        Op::Powi => (Op::Powi.to_string(), vec![operation.ty]),
         ref op => (op.to_string(), operation.overloads()),
     };
     arguments.extend(operation.op.takes_rounding_operand().then(|| word("round.dynamic")));

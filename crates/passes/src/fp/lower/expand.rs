@@ -46,8 +46,7 @@ pub struct Expander<'a, 'm> {
 /// Whether every back end compiles the operation's vector form under strict semantics.
 fn has_vector_form(op: &Op) -> bool {
     use Op::*;
-    !op.is_transcendental()
-        && !matches!(op, Rem | Ldexp | LRint | LLRint | LRound | LLRound | Minimum | Maximum)
+    !op.is_transcendental() && !matches!(op, Rem | Ldexp | LRint | LLRint | LRound | LLRound)
 }
 
 impl<'m> Expander<'_, 'm> {
@@ -162,6 +161,11 @@ impl<'m> Expander<'_, 'm> {
             _ if !is_other && operation.formats().any(|format| format == Format::Half) => {
                 half::expand(self, operation, self.target)
             }
+            (Op::Minimum | Op::Maximum, _)
+                if !operation.may_be_plain(&self.emitter.function_env) =>
+            {
+                Some(self.extremum(operation))
+            }
             _ => None,
         })
     }
@@ -181,6 +185,23 @@ impl<'m> Expander<'_, 'm> {
                 same(Op::Add, &[same(Op::Mul, &operation.operands[..2]), operation.operands[2]])
             }
         }
+    }
+
+    /// Few back ends have a strict `minimum` or `maximum`. Quiet comparisons raise just what those do.
+    fn extremum(&self, operation: &Operation<'m>) -> Value<'m> {
+        let (builder, ty) = (&self.emitter.builder, operation.ty);
+        let (a, b) = (operation.operands[0], operation.operands[1]);
+        let truth = ty.with_scalar(self.emitter.module.int(1));
+        let holds = |predicate| {
+            self.emit(operation, Op::Compare { predicate, signaling: false }, &[a, b], truth)
+        };
+        let is_negative = self.test(IntPredicate::LLVMIntSLT, self.to_bits(a), 0);
+        let a_is_less =
+            builder.select(holds(Predicate::EQUAL), is_negative, holds(Predicate::LESS));
+        let (if_less, otherwise) = if operation.op == Op::Minimum { (a, b) } else { (b, a) };
+        let chosen = builder.select(a_is_less, if_less, otherwise);
+        number(ty, f64::NAN)
+            .map_or(chosen, |nan| builder.select(holds(Predicate::UNORDERED), nan, chosen))
     }
 
     /// The same operation, `size` lanes at a time.
