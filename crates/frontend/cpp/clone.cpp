@@ -1,5 +1,6 @@
 // The attributes `clone` and `target_clones`.
 #include "attributes.h"
+#include "control.h"
 
 using namespace clang;
 using namespace tailor;
@@ -17,6 +18,7 @@ struct Clone : FunctionAttribute {
              "'clone' cannot be applied to a variadic function");
       return AttributeNotApplied;
     }
+    UsesControl = true;
     recordFact(D, Attribute.getRange(), "tailor-clone");
     return AttributeApplied;
   }
@@ -36,6 +38,7 @@ struct TargetClones : FunctionAttribute {
       report(S.Diags, Attribute.getLoc(), DiagnosticsEngine::Error, Error);
       return AttributeNotApplied;
     }
+    UsesControl = true;
     recordFact(D, Attribute.getRange(), "tailor-target-clones", List);
     return AttributeApplied;
   }

@@ -39,7 +39,7 @@ fn is_fused(machine: &Machine, call: Inst) -> bool {
         && machine.arch.fusing_features.iter().any(|&name| features.contains(name))
 }
 
-fn split(call: Inst) {
+pub fn split(call: Inst) {
     let builder = Builder::before(call);
     let product = builder.binary(Opcode::LLVMFMul, call.operand(0), call.operand(1));
     let sum = builder.binary(Opcode::LLVMFAdd, product, call.operand(2));

@@ -54,6 +54,9 @@ pub fn note_conventions(cx: &Context, machine: &Machine) {
             .filter(|&call| noted(call, "target-cpu").is_none())
         {
             let callee = call.callee().filter(|callee| callee.attributes().has("target-features"));
+            // A function with a target of its own calls a prototype by that target.
+            let has_own = function.attributes().has("tailor-own-target");
+            let callee = callee.filter(|callee| !(has_own && callee.is_declaration()));
             note(call, callee.unwrap_or(function));
         }
     }

@@ -6,6 +6,7 @@ use tailor_model::target::Target;
 use super::family::Family;
 use super::{abi, dispatch, finish, hotspot, obstacle, targets};
 use crate::context::Context;
+use crate::control::guards;
 use crate::machine::Machine;
 use crate::pipeline::{Pass, When};
 
@@ -20,6 +21,7 @@ pub const MARKED: Pass = Pass {
 const CLONE: &str = "tailor-clone";
 /// The attribute that holds the list of `target_clones`.
 const TARGET_CLONES: &str = "tailor-target-clones";
+pub const MARKS: [&str; 2] = [CLONE, TARGET_CLONES];
 
 enum Mark {
     Listed(String),
@@ -63,8 +65,8 @@ fn run(cx: &Context) {
     abi::note_conventions(cx, machine);
     let mut kept = Vec::new();
     for (function, mark) in marked {
-        let targets = plan(machine, function, &mark, &defaults);
-        [CLONE, TARGET_CLONES].into_iter().for_each(|name| function.attributes().remove(name));
+        let targets = plan(cx, machine, function, &mark, &defaults);
+        MARKS.into_iter().for_each(|name| function.attributes().remove(name));
         if !targets.is_empty() {
             let family = clone(cx, machine, function, &targets, mark.reason());
             kept.extend(family.bodies().chain([family.entry]).map(|member| *member));
@@ -82,7 +84,13 @@ fn refuse(function: Function, cause: &str) {
 }
 
 /// The targets to clone a marked function for. If there are none, the user has been told why.
-fn plan(machine: &Machine, function: Function, mark: &Mark, defaults: &[Target]) -> Vec<Target> {
+fn plan(
+    cx: &Context,
+    machine: &Machine,
+    function: Function,
+    mark: &Mark,
+    defaults: &[Target],
+) -> Vec<Target> {
     let wanted: Vec<_> = match mark {
         Mark::Listed(list) => match machine.targets(list.split(',')) {
             Ok(listed) => targets::beyond(machine, function, &listed).cloned().collect(),
@@ -93,6 +101,7 @@ fn plan(machine: &Machine, function: Function, mark: &Mark, defaults: &[Target])
         },
         _ => targets::permitted(machine, function, defaults).cloned().collect(),
     };
+    let wanted = guards::complete(cx, machine, function, wanted);
     let is_variadic = function.signature().is_variadic() && !matches!(mark, Mark::Listed(_));
     if wanted.is_empty() {
         finish::note_missed(function, "its own target leaves nothing to add");

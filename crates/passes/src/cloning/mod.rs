@@ -6,7 +6,7 @@
 //! gets the whole pipeline. Automatic ones are made after inlining and dispatched last, so that
 //! a function whose clones gain nothing is left exactly as it was.
 
-mod abi;
+pub mod abi;
 mod automatic;
 mod bind;
 mod dispatch;
@@ -30,11 +30,13 @@ mod targets;
 pub use automatic::AUTOMATIC;
 pub use bind::BIND;
 pub use dispatch::{DISPATCH, is_dispatcher};
-pub use family::Families;
+pub use family::{Families, VERSION};
 pub use finish::FINISH;
 pub use hoist::HOIST;
+pub use hotspot::readable;
 pub use inline::INLINE;
-pub use marked::MARKED;
+pub use marked::{MARKED, MARKS};
 pub use prepare::PREPARE;
 pub use prune::PRUNE;
+pub use targets::TARGET_ATTRIBUTES;
 pub use targets::default_targets;

@@ -1,9 +1,68 @@
 //! Per-function target and optimization options.
+//!
+//! The front end has given each function its target, and has recorded the rest as the facts in
+//! `facts.rs`. A file that uses none of this has no baseline marker, and these passes skip it.
 
-use crate::pipeline::Pass;
+mod bodies;
+mod facts;
+mod file;
+pub mod guards;
+mod inlining;
+mod levels;
+mod needs;
+mod outlined;
+mod semantics;
+mod shared;
+mod startup;
+mod wide;
 
-pub const START: &[Pass] = &[];
-pub const AFTER_MARKED: &[Pass] = &[];
-pub const EARLY: &[Pass] = &[];
-pub const LAST: &[Pass] = &[];
-pub const BY_NAME: &[Pass] = &[];
+use file::File;
+
+use crate::context::Context;
+use crate::pipeline::{Pass, When};
+use crate::queries;
+
+pub const START: &[Pass] = &[APPLY, queries::CHECK_FEATURES];
+pub const AFTER_MARKED: &[Pass] = &[CHECK, queries::FOLD_PRESENT_FEATURES];
+pub const EARLY: &[Pass] = &[queries::FOLD_FEATURES, levels::OPTIMIZE];
+pub const LAST: &[Pass] = &[levels::FINISH];
+pub const BY_NAME: &[Pass] = &[queries::CPU_FEATURES, queries::JULIA_CPU_FEATURES];
+
+const APPLY: Pass = Pass {
+    name: "tailor-apply-options",
+    about: "Apply each function's target and optimize options",
+    when: When::Finishing,
+    run: apply,
+};
+
+const CHECK: Pass = Pass {
+    name: "tailor-check-targets",
+    about: "Check that each clone can run its intrinsics, and adapt calls across targets",
+    when: When::Finishing,
+    run: check,
+};
+
+fn apply(cx: &Context) {
+    let Some(file) = File::of(cx.module) else { return };
+    guards::narrow(cx);
+    let outlined = outlined::inherit(cx, &file);
+    guards::prepare(cx, &file, &outlined);
+    let vectors = wide::Vectors::take(cx);
+    let needy = needs::find(cx, &file, &vectors);
+    shared::separate(cx, &file, &needy);
+    startup::keep_baseline(cx, &file, &needy);
+    wide::pass_in_registers(cx, &file, &vectors);
+    for function in cx.module.definitions().into_iter().filter(|&at| !file.is_plain(at)) {
+        function.attributes().add(facts::OWN_TARGET);
+    }
+    semantics::apply(cx);
+    levels::prepare(cx);
+    inlining::restrict(cx, &file);
+}
+
+fn check(cx: &Context) {
+    let Some(file) = File::of(cx.module) else { return };
+    guards::check(cx, &file);
+    wide::adapt_calls(cx, &file);
+    file.forget();
+}

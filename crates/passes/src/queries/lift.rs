@@ -3,7 +3,11 @@
 //! Clang tests bits of libgcc's feature words. As queries they fold, obey `TAILOR_CPU`, work
 //! before constructors, and always agree with dispatch.
 
-use tailor_llvm::{Builder, Inst, IntPredicate, Opcode, Value, x86_cpu_supports_name};
+use std::collections::HashSet;
+
+use tailor_llvm::{
+    Builder, Function, Inst, IntPredicate, Module, Opcode, Value, x86_cpu_supports_name,
+};
 use tailor_model::features::FeatureSet;
 
 use crate::context::Context;
@@ -19,6 +23,9 @@ pub const LIFT: Pass = Pass {
 
 /// Each of libgcc's variables, and the offset at which its first feature word would lie.
 const VARIABLES: [(&str, i64); 2] = [("__cpu_model", 12), ("__cpu_features2", -4)];
+
+/// What `__builtin_cpu_supports` reads on other architectures.
+const OTHER_VARIABLES: [&str; 2] = ["__aarch64_cpu_features", "__riscv_feature_bits"];
 
 fn run(cx: &Context) {
     for (name, first_word) in VARIABLES {
@@ -36,6 +43,13 @@ fn run(cx: &Context) {
         }
         variable.erase_if_unused();
     }
+}
+
+/// The functions that ask about the CPU in a way that has not been lifted yet.
+pub fn askers(module: Module<'_>) -> HashSet<Function<'_>> {
+    let names = VARIABLES.into_iter().map(|(name, _)| name).chain(OTHER_VARIABLES);
+    let variables = names.filter_map(|name| module.variable(name));
+    variables.flat_map(|variable| loads_through(variable.into())).map(Inst::function).collect()
 }
 
 fn loads_through(address: Value) -> Vec<Inst> {

@@ -1,13 +1,17 @@
 //! Questions about the CPU. In the IR, each is a call to a pure declaration whose name says
 //! what it asks, so that LLVM can merge and hoist them until they are folded or lowered.
 
+mod features;
 mod fold;
 mod lift;
 mod lower;
 mod runtime;
 
+pub use features::{
+    CHECK_FEATURES, CPU_FEATURES, FOLD_FEATURES, FOLD_PRESENT_FEATURES, JULIA_CPU_FEATURES,
+};
 pub use fold::FOLD;
-pub use lift::LIFT;
+pub use lift::{LIFT, askers};
 pub use lower::LOWER;
 use tailor_llvm::{Builder, Function, Inst, Module, Severity};
 use tailor_model::arch::Architecture;
@@ -27,15 +31,26 @@ pub fn ask<'m>(
     let name = format!("{PREFIX}{}", arch.spell(wanted));
     let declaration = module.function(&name).unwrap_or_else(|| {
         let declaration = module.add_function(&name, module.int(1).function(&[]));
-        // `memory` with no bits set is `memory(none)`.
-        for attribute in
-            ["memory", "nounwind", "willreturn", "nosync", "nofree", "nocallback", "speculatable"]
-        {
-            declaration.attributes().add(attribute);
-        }
+        make_pure(declaration);
         declaration
     });
     builder.call(declaration, &[])
+}
+
+fn make_pure(declaration: Function) {
+    // `memory` with no bits set is `memory(none)`.
+    for attribute in
+        ["memory", "nounwind", "willreturn", "nosync", "nofree", "nocallback", "speculatable"]
+    {
+        declaration.attributes().add(attribute);
+    }
+}
+
+/// What each query in a function asks for.
+pub fn asked_by(cx: &Context, function: Function) -> Vec<FeatureSet> {
+    let queries =
+        function.calls().filter_map(Inst::callee).filter(|at| at.name_starts_with(PREFIX));
+    queries.filter_map(|query| cx.machine()?.arch.read(&query.name()[PREFIX.len()..])).collect()
 }
 
 /// Every query that the module declares, with what it asks for.

@@ -1,0 +1,63 @@
+//! Small questions about function bodies, and operations on them.
+
+use tailor_llvm::{Function, Value};
+
+use crate::context::Context;
+
+/// A copy of a function that only this file can call.
+pub fn private_copy<'m>(function: Function<'m>, suffix: &str) -> Function<'m> {
+    let copy = function.duplicate();
+    copy.set_name(&format!("{}.{suffix}", function.name()));
+    copy.make_local();
+    copy
+}
+
+/// Inlines the `always_inline` functions that a function calls, and those that they call.
+pub fn inline_forced(function: Function) {
+    /// Deeper than any library nests them, and an end to those that call each other.
+    const MAX_DEPTH: usize = 16;
+    for _ in 0..MAX_DEPTH {
+        let is_forced =
+            |callee: Function| callee.attributes().has("alwaysinline") && can_inline(callee);
+        let calls: Vec<_> = function
+            .calls()
+            .filter(|call| {
+                !call.attributes().has("noinline") && call.callee().is_some_and(is_forced)
+            })
+            .collect();
+        if calls.into_iter().filter(|call| call.inline()).count() == 0 {
+            return;
+        }
+    }
+}
+
+/// Whether a function has a loop, or calls something that may bring one.
+pub fn may_loop<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    let is_real =
+        |callee: Function| !callee.is_declaration() && !callee.attributes().has("alwaysinline");
+    function.calls().any(|call| call.callee().is_some_and(is_real)) || has_loop(cx, function)
+}
+
+pub fn has_loop<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    !cx.host.analyze(function).loops().is_empty()
+}
+
+/// Whether a call of this function can be replaced by its body.
+pub fn can_inline(callee: Function) -> bool {
+    !callee.is_declaration()
+        && !callee.is_interposable()
+        && !callee.attributes().has("presplitcoroutine")
+        && !callee.has_address_taken_block()
+        && !callee.signature().is_variadic()
+        && callee.calls().all(|call| call.callee() != Some(callee))
+}
+
+/// The functions whose instructions use a symbol, directly or through constants.
+pub fn users_of(symbol: Value<'_>) -> Vec<Function<'_>> {
+    let through = |user| match Value::as_inst(user) {
+        Some(inst) => vec![inst.function()],
+        None if user.as_global().is_none() => users_of(user),
+        None => Vec::new(),
+    };
+    symbol.users().into_iter().flat_map(through).collect()
+}

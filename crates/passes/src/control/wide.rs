@@ -1,0 +1,207 @@
+//! Passes wide vectors in registers wherever the source gives a function AVX, as `-mavx` does.
+//!
+//! Clang lays out every signature for the file's target, so it passes them as `byval` and `sret`
+//! pointers. A direct call follows its callee's definition or `target` attribute. A call through
+//! a pointer or a plain prototype follows its caller, as in GCC.
+
+use tailor_llvm::{Attributes, CallingConvention, Function, Inst, Module, Slot, Type};
+
+use super::facts::OWN_TARGET;
+use super::file::File;
+use crate::cloning::{abi, is_dispatcher};
+use crate::context::Context;
+
+/// Each variable whose name begins so has the type of a struct that is passed as one vector.
+const MARKER: &str = "tailor.marker.vector.";
+
+const NARROW_BITS: u64 = 128;
+
+/// The types that are passed as one wide vector, where there are registers for it.
+pub struct Vectors<'m> {
+    module: Module<'m>,
+    structs: Vec<Type<'m>>,
+}
+
+/// For each parameter, the vector that takes the place of its pointer.
+type Plan<'m> = Vec<Option<Type<'m>>>;
+
+impl<'m> Vectors<'m> {
+    /// Reads the front end's markers, and deletes them.
+    pub fn take(cx: &Context<'_, 'm>) -> Self {
+        let mut structs = Vec::new();
+        for marker in cx.module.variables().into_iter().filter(|at| at.name_starts_with(MARKER)) {
+            structs.push(marker.value_type());
+            marker.erase_if_unused();
+        }
+        Self { module: cx.module, structs }
+    }
+
+    /// The vector that a parameter in memory would be with registers of `bits`.
+    fn register(&self, parameter: Attributes<'m>, bits: u64) -> Option<Type<'m>> {
+        let ty = parameter.get("byval").or_else(|| parameter.get("sret"))?.type_value()?;
+        let size = self.module.bits_of(ty).filter(|&size| size > NARROW_BITS && size <= bits)?;
+        if ty.is_vector() {
+            return (self.module.bits_of(ty.scalar())? <= 64).then_some(ty);
+        }
+        let lanes = u32::try_from(size / 64).ok()?;
+        self.structs
+            .contains(&ty)
+            .then(|| vector_in(ty).unwrap_or(self.module.int(64).vector(lanes)))
+    }
+
+    fn plan(
+        &self,
+        signature: Type<'m>,
+        bits: u64,
+        slot: impl Fn(Slot) -> Attributes<'m>,
+    ) -> Option<Plan<'m>> {
+        // Variadic arguments stay in memory.
+        let named = signature.parts().len() - 1;
+        let plan: Plan =
+            (0..named).map(|index| self.register(slot(Slot::Parameter(index)), bits)).collect();
+        plan.iter().any(Option::is_some).then_some(plan)
+    }
+
+    /// Whether the function passes anything differently under another target.
+    pub fn is_in_signature(&self, function: Function<'m>) -> bool {
+        widest(self.module, function.signature()) > NARROW_BITS
+            || self
+                .plan(function.signature(), u64::MAX, |slot| function.attributes_of(slot))
+                .is_some()
+    }
+
+    /// The same for a call.
+    pub fn is_in_call(&self, call: Inst<'m>) -> bool {
+        widest(self.module, call.called_signature()) > NARROW_BITS
+            || self
+                .plan(call.called_signature(), u64::MAX, |slot| call.attributes_of(slot))
+                .is_some()
+    }
+}
+
+/// The vector that fills a struct.
+fn vector_in(ty: Type<'_>) -> Option<Type<'_>> {
+    match ty.parts()[..] {
+        _ if ty.is_vector() => Some(ty),
+        [only] => vector_in(only),
+        _ => None,
+    }
+}
+
+/// The size of the widest vector in a type or signature.
+fn widest<'m>(module: Module<'m>, ty: Type<'m>) -> u64 {
+    if ty.is_vector() {
+        return module.bits_of(ty).unwrap_or(u64::MAX);
+    }
+    ty.parts().into_iter().map(|part| widest(module, part)).max().unwrap_or(0)
+}
+
+fn register_bits(file: &File, function: Function) -> u64 {
+    let has = file.features(function);
+    [("avx512f", 512), ("avx", 256)]
+        .into_iter()
+        .find(|(name, _)| has(name))
+        .map_or(NARROW_BITS, |(_, bits)| bits)
+}
+
+/// The registers in which a function takes its own parameters.
+fn own_bits(file: &File, function: Function) -> u64 {
+    // Clang's versions of one function, `NAME.SUFFIX`, must all take what the default one takes.
+    let is_version = function.name().contains('.') && !function.attributes().has(OWN_TARGET);
+    let is_inlined = function.attributes().has("alwaysinline")
+        && function.is_local()
+        && !function.is_address_taken();
+    register_bits(file, if is_version || is_inlined { file.baseline } else { function })
+}
+
+/// The registers in which a call passes its arguments.
+fn call_bits(file: &File, call: Inst) -> u64 {
+    let named = call.called_value().and_then(|callee| callee.as_global());
+    // The operand of an alias is its function, and that of an ifunc its resolver.
+    let behind = named
+        .filter(|named| !named.is_variable())
+        .and_then(|named| named.as_function().or_else(|| named.operand(0).as_function()));
+    let decides = |callee: &Function| {
+        let is_itself = callee.signature() == call.called_signature();
+        (is_itself && (!callee.is_declaration() || !file.is_plain(*callee)))
+            || callee.name().ends_with(".resolver")
+    };
+    behind
+        .filter(decides)
+        .map_or_else(|| register_bits(file, call.function()), |callee| own_bits(file, callee))
+}
+
+fn is_system_v(convention: CallingConvention) -> bool {
+    [CallingConvention::C, CallingConvention::X86_64_SYSV].contains(&convention)
+}
+
+pub fn pass_in_registers<'m>(cx: &Context<'_, 'm>, file: &File, vectors: &Vectors<'m>) {
+    if !cx.module.triple().starts_with("x86_64") || cx.machine().is_none() {
+        return;
+    }
+    let file_bits = register_bits(file, file.baseline);
+    let functions = cx.module.functions();
+    if functions.iter().all(|&at| file.is_plain(at) || register_bits(file, at) <= file_bits) {
+        return;
+    }
+    // What the file's own registers could hold, clang left in memory for another reason.
+    let beyond_file = |plan: Plan<'m>| {
+        let is_new = |ty: &Type<'m>| widest(cx.module, *ty) > file_bits;
+        let plan: Plan = plan.into_iter().map(|ty| ty.filter(is_new)).collect();
+        plan.iter().any(Option::is_some).then_some(plan)
+    };
+    let for_call = |call: Inst<'m>| {
+        let plan =
+            |bits| vectors.plan(call.called_signature(), bits, |slot| call.attributes_of(slot));
+        plan(u64::MAX).filter(|_| is_system_v(call.calling_convention()))?;
+        Some((call, beyond_file(plan(call_bits(file, call))?)?))
+    };
+    let for_function = |function: Function<'m>| {
+        let plan =
+            |bits| vectors.plan(function.signature(), bits, |slot| function.attributes_of(slot));
+        plan(u64::MAX).filter(|_| is_system_v(function.calling_convention()))?;
+        Some((function, beyond_file(plan(own_bits(file, function))?)?))
+    };
+    let calls: Vec<_> =
+        functions.iter().flat_map(|function| function.calls()).filter_map(for_call).collect();
+    let signatures: Vec<_> = functions.into_iter().filter_map(for_function).collect();
+    for (call, plan) in calls {
+        make_legal(call.function(), &plan);
+        call.pass_in_registers(&plan);
+    }
+    for (function, plan) in signatures {
+        make_legal(function.take_in_registers(&plan), &plan);
+    }
+}
+
+/// Keeps the back end from splitting a 512-bit vector where the tuning prefers narrower ones.
+fn make_legal<'m>(function: Function<'m>, plan: &Plan<'m>) {
+    const NAME: &str = "min-legal-vector-width";
+    if let Some(now) = function.attributes().text(NAME).and_then(|bits| bits.parse().ok()) {
+        let sizes =
+            plan.iter().flatten().map(|&ty| widest(function.module(), ty).next_power_of_two());
+        function.attributes().set(NAME, &sizes.fold(now, u64::max).to_string());
+    }
+}
+
+/// Puts an adapter into each direct call whose two sides have different registers for its vectors.
+pub fn adapt_calls(cx: &Context, file: &File) {
+    let Some(machine) = cx.machine() else { return };
+    for callee in cx.module.functions() {
+        let wanted = widest(cx.module, callee.signature());
+        let decides = !callee.is_declaration() || !file.is_plain(callee);
+        if wanted <= NARROW_BITS
+            || !decides
+            || callee.is_intrinsic()
+            || callee.attributes().has("alwaysinline")
+        {
+            continue;
+        }
+        let bits = |function| register_bits(file, function).min(wanted);
+        for call in callee.call_sites().into_iter().filter(|call| !is_dispatcher(call.function())) {
+            if bits(call.function()) != bits(callee) && !call.is_must_tail() {
+                abi::adapt_to_callee(machine, call, callee);
+            }
+        }
+    }
+}
