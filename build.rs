@@ -13,6 +13,7 @@ const PLUGINS: [(&str, &str); 2] =
 
 fn main() {
     println!("cargo::rerun-if-changed=crates");
+    println!("cargo::rerun-if-changed=packs");
     println!("cargo::rerun-if-changed=Cargo.lock");
     let llvm = Llvm::find();
     println!("cargo::rustc-env=TAILOR_BUILT_PREFIX={}", llvm.prefix.display());

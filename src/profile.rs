@@ -27,6 +27,11 @@ impl Stage {
 
     /// Makes this the stage of a command and of all that it starts.
     pub fn impose(&self, command: &mut Command) {
+        // A compiler cache, or another machine, would never see the stage.
+        command
+            .env("CCACHE_DISABLE", "1")
+            .env("SCCACHE_DIRECT", "false")
+            .env("DISTCC_HOSTS", "localhost");
         match self {
             Self::Generate(folder) => command.env(GENERATE, folder).env_remove(USE),
             Self::Use(profile) => command.env(USE, profile).env_remove(GENERATE),

@@ -7,10 +7,13 @@
 /// Linkers keep a record exactly as long as they keep its function, and `strip` leaves it.
 pub const SECTION: &str = ".tailor.clones";
 
-/// Starts the fields of this format. No address or size can be mistaken for it: see `decode`.
+/// Holds records of the same format for the other functions whose target is above the baseline.
+pub const TARGETS_SECTION: &str = ".tailor.targets";
+
+/// Starts the fields of this format. No size can be mistaken for it.
 const FORMAT: &[u8; 4] = b"\xfftc\xf1";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     /// The symbol of the function that this is a version of.
     pub function: String,

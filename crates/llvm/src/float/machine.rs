@@ -9,14 +9,20 @@ unsafe extern "C" {
 }
 
 impl Host<'_> {
-    /// A function's CPU and feature string. Handwritten IR often names neither, and then has the command line's.
-    pub fn target_of(&self, function: Function) -> (String, String) {
+    /// The command line's CPU and feature string.
+    pub fn default_target(&self) -> (String, String) {
         let mut defaults = Vec::new();
         unsafe { tailor_default_target(self.raw, Sink::new(&mut defaults)) };
-        let mut text = |name| {
-            let default = defaults.remove(0);
-            function.attributes().text(name).unwrap_or(default)
-        };
-        (text("target-cpu"), text("target-features"))
+        let mut defaults = defaults.into_iter();
+        (defaults.next().unwrap_or_default(), defaults.next().unwrap_or_default())
+    }
+
+    /// A function's CPU and feature string. Handwritten IR often names neither, and then has the command line's.
+    pub fn target_of(&self, function: Function) -> (String, String) {
+        let ((cpu, features), attributes) = (self.default_target(), function.attributes());
+        (
+            attributes.text("target-cpu").unwrap_or(cpu),
+            attributes.text("target-features").unwrap_or(features),
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use tailor_llvm::plugin::Phase;
 use tailor_llvm::{Function, Severity};
-use tailor_model::record::{Record, SECTION};
+use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::stable_hash;
 use tailor_model::target::DEFAULT;
 
@@ -23,6 +23,9 @@ pub const FINISH: Pass = Pass {
 /// The attribute that holds why a function was not cloned, until that is final.
 const MISSED: &str = "tailor-missed";
 
+/// With this metadata, the back end writes a function's address and size, and then our bytes.
+const ADDRESS_AND_SIZE: &str = "pcsections";
+
 /// Notes a cause, as a phrase that follows "because", for `-Rpass-missed=tailor`.
 pub fn note_missed(function: Function, cause: &str) {
     if function.module().wants_remarks(Severity::Missed) {
@@ -32,7 +35,7 @@ pub fn note_missed(function: Function, cause: &str) {
 
 fn run(cx: &Context) {
     if let Some((families, machine)) = Families::any(cx) {
-        let unit = format!("{:08x}", stable_hash(cx.module.source_name().bytes()) >> 32);
+        let unit = unit(cx);
         for family in families.all.iter().filter(|family| family.is_dispatched()) {
             group(family);
             record(machine, family, if family.entry.is_local() { &unit } else { "" });
@@ -40,6 +43,7 @@ fn run(cx: &Context) {
             family.forget();
         }
     }
+    record_targets(cx);
     let goes_to_link = matches!(cx.host.phase(), Phase::BeforeThinLink | Phase::BeforeFullLink);
     for function in cx.module.definitions() {
         if let Some(cause) =
@@ -69,7 +73,6 @@ fn group(family: &Family) {
 }
 
 fn record(machine: &Machine, family: &Family, unit: &str) {
-    let module = family.entry.module();
     for (position, body) in family.bodies().enumerate() {
         let target = family.versions.get(position).map(|version| &version.target);
         let needs = target.map(|target| target.features).unwrap_or_default();
@@ -82,13 +85,44 @@ fn record(machine: &Machine, family: &Family, unit: &str) {
             needs: machine.arch.spell(needs),
             reason: family.reason.clone(),
         };
-        // With this metadata, the back end writes the function's address and size, then our bytes.
-        let bytes = module.metadata_node(&[module.bytes(&record.encode()).into()]);
-        body.set_metadata(
-            "pcsections",
-            Some(module.metadata_node(&[module.metadata_text(SECTION), bytes])),
-        );
+        attach(body, SECTION, &record);
     }
+}
+
+/// Records the functions that are no version of anything, yet may use more than the baseline.
+fn record_targets(cx: &Context) {
+    let Some(machine) = cx.machine() else { return };
+    let (cpu, features) = cx.host.default_target();
+    let baseline = machine.arch.set_of(machine.tables.enabled(&cpu, &features).iter());
+    for function in cx.module.definitions() {
+        let needs = machine.features_of(function);
+        if !baseline.contains(needs) && function.metadata(ADDRESS_AND_SIZE).is_none() {
+            let record = Record {
+                architecture: machine.arch.name.to_owned(),
+                needs: machine.arch.spell(needs),
+                ..Record::default()
+            };
+            attach(function, TARGETS_SECTION, &record);
+        }
+    }
+}
+
+fn attach(function: Function, section: &str, record: &Record) {
+    let module = function.module();
+    let bytes = module.metadata_node(&[module.bytes(&record.encode()).into()]);
+    function.set_metadata(
+        ADDRESS_AND_SIZE,
+        Some(module.metadata_node(&[module.metadata_text(section), bytes])),
+    );
+}
+
+/// Tells this file from others of a program, whichever folder it is built in.
+fn unit(cx: &Context) -> String {
+    let source = cx.module.source_name();
+    let file = source.rsplit('/').next().unwrap_or_default().to_owned();
+    let exported = cx.module.definitions().into_iter().filter(|function| !function.is_local());
+    let names = exported.map(|function| function.name()).chain([file]);
+    format!("{:08x}", stable_hash(names.flat_map(String::into_bytes)) >> 32)
 }
 
 fn remark(family: &Family) {

@@ -1,9 +1,10 @@
 //! What code costs on a target: LLVM's cost model, mended where it misleads a comparison.
 
-use tailor_llvm::{Analysis, Function, Inst, Module, Opcode, Type};
+use tailor_llvm::{Analysis, Function, Inst, Opcode, Type};
 
 use super::targets::TARGET_ATTRIBUTES;
 use crate::context::Context;
+use crate::fp;
 use crate::machine::Machine;
 
 /// A division or square root, in additions.
@@ -21,10 +22,11 @@ impl Prices {
         let level_bits = arch.levels[arch.level_of(features).unwrap_or(0)].vector_bits;
         let lacks = |name| arch.feature(name).is_some_and(|feature| !features.contains(feature));
         let pricer = Pricer {
-            module: cx.module,
+            cx,
             analysis: cx.host.analyze(function),
             register_bits: level_bits.into(),
             branches_to_select_floats: lacks("avx512f"),
+            multiplies_lanes: !lacks("sse4.1"),
         };
         let block_price = |block: tailor_llvm::Block<'m>| {
             block.insts().map(|inst| f64::from(pricer.price(inst))).sum()
@@ -51,15 +53,16 @@ impl Prices {
     }
 }
 
-struct Pricer<'m> {
-    module: Module<'m>,
+struct Pricer<'c, 'm> {
+    cx: &'c Context<'c, 'm>,
     analysis: Analysis<'m>,
     register_bits: u64,
     /// x86 has no conditional move of a float until it has mask registers.
     branches_to_select_floats: bool,
+    multiplies_lanes: bool,
 }
 
-impl<'m> Pricer<'m> {
+impl<'m> Pricer<'_, 'm> {
     fn price(&self, inst: Inst<'m>) -> u32 {
         let ty = inst.ty();
         if let Some(weight) = float_weight(inst) {
@@ -72,7 +75,15 @@ impl<'m> Pricer<'m> {
                 2
             };
         }
-        let cost = self.analysis.cost(inst).unwrap_or(1);
+        if inst.opcode() == Opcode::LLVMMul
+            && ty.is_vector()
+            && ty.scalar().int_bits() == Some(32)
+            && self.multiplies_lanes
+        {
+            // One instruction from then on, which LLVM prices anew for each level.
+            return 2 * self.registers(ty);
+        }
+        let cost = fp::cost(self.cx, inst).or_else(|| self.analysis.cost(inst)).unwrap_or(1);
         // The model gives every call one price, but a vector operation that is lowered later
         // takes one instruction for each register.
         let is_opaque = inst
@@ -82,7 +93,7 @@ impl<'m> Pricer<'m> {
     }
 
     fn registers(&self, ty: Type<'m>) -> u32 {
-        let bits = ty.is_vector().then(|| self.module.bits_of(ty)).flatten();
+        let bits = ty.is_vector().then(|| self.cx.module.bits_of(ty)).flatten();
         bits.and_then(|bits| u32::try_from(bits.div_ceil(self.register_bits)).ok()).unwrap_or(1)
     }
 }

@@ -160,7 +160,8 @@ fn cheaper_operations<'m>(
     targets: &[&Target],
 ) -> Vec<gain::Gain> {
     let may_differ = |inst: Inst| {
-        let is_computed = inst.intrinsic_name().is_some() && !inst.ty().is_void();
+        let is_computed = inst.callee().is_some_and(|callee| callee.name_starts_with("llvm."))
+            && !inst.ty().is_void();
         let is_half = |value: Value| value.ty().kind() == tailor_llvm::TypeKind::LLVMHalfTypeKind;
         is_computed || inst.ty().is_vector() || is_half(*inst) || inst.operands().any(is_half)
     };

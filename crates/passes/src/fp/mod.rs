@@ -24,7 +24,6 @@ mod widen;
 
 use tailor_llvm::Function;
 
-#[allow(unused_imports)]
 pub use self::lower::cost::cost;
 use crate::context::Context;
 use crate::pipeline::{FunctionPass, Pass, When};

@@ -4,7 +4,6 @@
 //! instruction where it can, `modes` places switches for the rest, and `emit` pins every operation between them.
 
 mod aarch64;
-#[allow(dead_code)]
 pub mod cost;
 mod emit;
 mod expand;
