@@ -1,6 +1,6 @@
 //! Cloning by profile, and `tailor profile`.
 
-use crate::support::{Sandbox, assert_matches};
+use crate::support::{Sandbox, assert_lacks, assert_matches};
 
 fn sandbox() -> Sandbox {
     Sandbox::with("trained.c", include_str!("inputs/trained.c"))
@@ -30,6 +30,8 @@ fn an_instrumented_profile_from_the_baseline_serves_every_level() {
              llvm-profdata merge raw -o counts; tailor-cc -O2 -Werror {apply}=counts trained.c"
         ));
         assert_only_hot_code_is_cloned(&sandbox, "a.out");
+        let ir = sandbox.ok(&format!("tailor-cc -O2 {apply}=counts -S -emit-llvm trained.c -o -"));
+        assert_lacks(&ir, r#""function_entry_count", i64 0"#);
     }
 }
 

@@ -31,6 +31,13 @@ void tailor_default_target(Host *H, Sink CpuThenFeatures) {
   CpuThenFeatures(Machine ? Machine->getTargetFeatureString() : "");
 }
 
+bool tailor_counts_in_ir(Host *H) {
+  TargetMachine *Machine = machineOf(H->Builder);
+  auto Action =
+      Machine && Machine->getPGOOption() ? Machine->getPGOOption()->Action : PGOOptions::NoAction;
+  return Action == PGOOptions::IRInstr || Action == PGOOptions::IRUse;
+}
+
 bool tailor_constant_bits(LLVMValueRef Constant, uint64_t (&Words)[2]) {
   APInt Bits;
   if (auto *Float = dyn_cast<ConstantFP>(unwrap(Constant)))

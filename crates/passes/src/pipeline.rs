@@ -26,7 +26,7 @@ const START: &[&[Pass]] = &[
 /// After inlining, before LLVM vectorizes.
 const EARLY: &[&[Pass]] = &[
     fp::EARLY,
-    &[cloning::AUTOMATIC, queries::FOLD, cloning::INLINE],
+    &[cloning::POSTPONED, cloning::AUTOMATIC, queries::FOLD, cloning::INLINE],
     packs::EARLY,
     &[cloning::PREPARE],
     control::EARLY,

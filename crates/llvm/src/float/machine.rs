@@ -5,10 +5,16 @@ use crate::plugin::{Host, RawHost};
 use crate::text::Sink;
 
 unsafe extern "C" {
+    fn tailor_counts_in_ir(host: RawHost) -> bool;
     fn tailor_default_target(host: RawHost, cpu_then_features: Sink);
 }
 
 impl Host<'_> {
+    /// Whether the pipeline will add profile counters to each function, or read their counts back.
+    pub fn counts_in_ir(&self) -> bool {
+        unsafe { tailor_counts_in_ir(self.raw) }
+    }
+
     /// The command line's CPU and feature string.
     pub fn default_target(&self) -> (String, String) {
         let mut defaults = Vec::new();

@@ -1,5 +1,6 @@
 //! Clones the functions that `clone`, `target_clones` or `-fhotspot` marks.
 
+use tailor_llvm::plugin::Hook;
 use tailor_llvm::{Function, Linkage, Severity};
 use tailor_model::target::Target;
 
@@ -9,13 +10,24 @@ use crate::context::Context;
 use crate::control::guards;
 use crate::machine::Machine;
 use crate::pipeline::{Pass, When};
+use crate::queries;
 
 pub const MARKED: Pass = Pass {
     name: "tailor-clone-marked",
     about: "Clone and dispatch the functions that the source or -fhotspot marks",
     when: When::Finishing,
-    run,
+    run: |cx| run(cx, |function| !obstacle::is_cloned(function), cx.host.counts_in_ir()),
 };
+
+pub const POSTPONED: Pass = Pass {
+    name: "tailor-clone-postponed",
+    about: "Clone the marked functions that waited for their profile",
+    when: When::Finishing,
+    run: |cx| run(cx, |function| function.attributes().has(WAITING), false),
+};
+
+/// The attribute of a marked function that waits. It says whether the function was `noinline`.
+const WAITING: &str = "tailor-postponed";
 
 /// The attribute that `__attribute__((clone))` leaves.
 const CLONE: &str = "tailor-clone";
@@ -49,12 +61,12 @@ impl Mark {
     }
 }
 
-fn run(cx: &Context) {
-    let definitions =
-        cx.module.definitions().into_iter().filter(|&function| !obstacle::is_cloned(function));
+fn run(cx: &Context, is_due: fn(Function) -> bool, may_wait: bool) {
+    let definitions = cx.module.definitions().into_iter().filter(|&function| is_due(function));
     let marked: Vec<_> =
         definitions.filter_map(|function| Some((function, Mark::of(cx, function)?))).collect();
-    if marked.is_empty() && cx.options.clone_targets.is_none() {
+    // The list in the flag is checked once, whether or not anything uses it.
+    if marked.is_empty() && (cx.options.clone_targets.is_none() || cx.host.hook() == Hook::Early) {
         return;
     }
     let Some(machine) = cx.machine() else {
@@ -66,7 +78,13 @@ fn run(cx: &Context) {
     let mut kept = Vec::new();
     for (function, mark) in marked {
         let targets = plan(cx, machine, function, &mark, &defaults);
-        MARKS.into_iter().for_each(|name| function.attributes().remove(name));
+        // Counted as one function, it has one profile for all its versions. Guards cannot wait.
+        if may_wait && !targets.is_empty() && queries::asked_by(cx, function).is_empty() {
+            postpone(function);
+            kept.push(*function);
+            continue;
+        }
+        resume(function);
         if !targets.is_empty() {
             let family = clone(cx, machine, function, &targets, mark.reason());
             kept.extend(family.bodies().chain([family.entry]).map(|member| *member));
@@ -74,6 +92,22 @@ fn run(cx: &Context) {
     }
     // Every listed target is emitted, and the members keep the signature that they share.
     cx.module.keep(&kept);
+}
+
+fn postpone(function: Function) {
+    let attributes = function.attributes();
+    attributes.set(WAITING, &attributes.has("noinline").to_string());
+    attributes.remove("alwaysinline");
+    attributes.add("noinline");
+}
+
+/// Takes off the marks, and whatever `postpone` added.
+fn resume(function: Function) {
+    let attributes = function.attributes();
+    if attributes.text(WAITING).is_some_and(|was_noinline| was_noinline == "false") {
+        attributes.remove("noinline");
+    }
+    MARKS.into_iter().chain([WAITING]).for_each(|name| attributes.remove(name));
 }
 
 fn refuse(function: Function, cause: &str) {
@@ -84,10 +118,10 @@ fn refuse(function: Function, cause: &str) {
 }
 
 /// The targets to clone a marked function for. If there are none, the user has been told why.
-fn plan(
-    cx: &Context,
+fn plan<'m>(
+    cx: &Context<'_, 'm>,
     machine: &Machine,
-    function: Function,
+    function: Function<'m>,
     mark: &Mark,
     defaults: &[Target],
 ) -> Vec<Target> {
@@ -99,7 +133,7 @@ fn plan(
                 return Vec::new();
             }
         },
-        _ => targets::permitted(machine, function, defaults).cloned().collect(),
+        _ => targets::for_function(cx, machine, function, defaults),
     };
     let wanted = guards::complete(cx, machine, function, wanted);
     let is_variadic = function.signature().is_variadic() && !matches!(mark, Mark::Listed(_));

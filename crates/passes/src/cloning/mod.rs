@@ -35,7 +35,7 @@ pub use finish::FINISH;
 pub use hoist::HOIST;
 pub use hotspot::readable;
 pub use inline::INLINE;
-pub use marked::{MARKED, MARKS};
+pub use marked::{MARKED, MARKS, POSTPONED};
 pub use prepare::PREPARE;
 pub use prune::PRUNE;
 pub use targets::TARGET_ATTRIBUTES;

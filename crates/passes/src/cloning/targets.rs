@@ -61,7 +61,6 @@ pub fn permitted<'t>(
 }
 
 /// The targets for a marked function that lists none: the defaults, and what its builtins want.
-#[allow(dead_code)]
 pub fn for_function<'m>(
     cx: &Context<'_, 'm>,
     machine: &Machine,
