@@ -91,6 +91,26 @@ fn x87_code_gets_an_sse2_clone_only_where_marked() {
     }
 }
 
+#[test]
+fn an_sse2_clone_agrees_with_x87_code_that_joins_it_at_link_time() {
+    let sandbox = Sandbox::with(
+        "a.c",
+        "double called(double), inlined(double);
+         volatile double x = 3;
+         __attribute__((clone)) int main(void) { return called(x) + inlined(x) != 6 + 9; }",
+    );
+    sandbox.write(
+        "b.c",
+        "__attribute__((noinline)) double called(double x) { return 2 * x; }
+         __attribute__((noinline)) static double hidden(double x) { return 3 * x; }
+         double inlined(double x) { return hidden(x); }",
+    );
+    for lto in ["full", "thin"] {
+        sandbox
+            .ok(&format!("tailor-cc {I686} -O2 -flto={lto} a.c b.c; qemu-i386 -cpu max ./a.out"));
+    }
+}
+
 const QUERIES: &str = r#"
 #include <stdio.h>
 volatile int ten = 10;
