@@ -111,6 +111,26 @@ fn an_sse2_clone_agrees_with_x87_code_that_joins_it_at_link_time() {
     }
 }
 
+/// At -O3, LLVM passes the vector by value, and then inlines that call into the clones.
+#[test]
+fn a_vector_clone_on_risc_v_agrees_with_the_scalar_code_that_it_calls() {
+    let sandbox = Sandbox::with(
+        "a.c",
+        "int helper(int);
+         volatile int one = 1;
+         __attribute__((clone)) int main(void) { return helper(one) != 4 + 64; }",
+    );
+    sandbox.write(
+        "b.c",
+        "typedef int wide __attribute__((vector_size(32)));
+         __attribute__((noinline)) static int hidden(wide x) { x *= x; return x[1] + x[7]; }
+         int helper(int n) { return hidden((wide){n, 2 * n, 3, 4, 5, 6, 7, 8 * n}); }",
+    );
+    for flags in ["-include b.c", "-include b.c -fno-clone", "b.c -flto -fuse-ld=lld"] {
+        sandbox.ok(&format!("tailor-cc {RISCV64} -O3 a.c {flags}; qemu-riscv64 -cpu max ./a.out"));
+    }
+}
+
 const QUERIES: &str = r#"
 #include <stdio.h>
 volatile int ten = 10;

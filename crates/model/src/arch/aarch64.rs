@@ -25,6 +25,7 @@ pub static AARCH64: Architecture = Architecture {
     fusing_features: &["fp-armv8"],
     respell,
     scalable_feature: Some("sve"),
+    convention_feature: None,
     lists_absent_features: false,
     has_ordered_reductions: true,
     forwards_variadic: true,

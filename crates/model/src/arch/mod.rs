@@ -36,6 +36,8 @@ pub struct Architecture {
     pub respell: fn(&str) -> Option<Vec<String>>,
     /// The feature that brings vectors whose length only the CPU knows.
     pub scalable_feature: Option<&'static str>,
+    /// The feature that changes how local functions are called, without LLVM's inliner knowing.
+    pub convention_feature: Option<&'static str>,
     /// Clang lists every feature that `-march` leaves out as turned off, so none counts as refused.
     pub lists_absent_features: bool,
     /// The vectorizer takes on sums whose order it must keep.

@@ -20,6 +20,7 @@ pub static RISCV64: Architecture = Architecture {
     fusing_features: &["d"],
     respell,
     scalable_feature: Some("zve32x"),
+    convention_feature: Some("zve32x"),
     lists_absent_features: true,
     has_ordered_reductions: true,
     forwards_variadic: false,

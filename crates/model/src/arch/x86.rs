@@ -62,6 +62,7 @@ pub static X86_64: Architecture = Architecture {
     fusing_features: &["fma", "fma4"],
     respell: |_| None,
     scalable_feature: None,
+    convention_feature: None,
     lists_absent_features: false,
     has_ordered_reductions: false,
     forwards_variadic: true,
@@ -85,6 +86,7 @@ pub static I386: Architecture = Architecture {
         },
     ],
     portable_vector_bits: 0,
+    convention_feature: Some("sse2"),
     ..X86_64
 };
 

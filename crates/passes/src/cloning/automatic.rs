@@ -23,6 +23,11 @@ pub const AUTOMATIC: Pass = Pass {
 pub const SETTLED: &str = "tailor-settled";
 
 fn run(cx: &Context) {
+    if let Some((_, machine)) = Families::any(cx) {
+        // Since the marked functions were cloned, LLVM may have turned pointers into vector
+        // arguments, and inlined those calls into the clones.
+        abi::note_conventions(cx, machine);
+    }
     let mode = cx.clone_mode();
     if mode == CloneMode::Marked {
         return;

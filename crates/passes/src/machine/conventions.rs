@@ -1,7 +1,8 @@
-//! Keeps an SSE2 clone and x87 code agreed on where floating-point values are passed.
+//! Keeps clones and baseline code agreed on how values are passed, where LLVM does not.
 //!
-//! LLVM gives local functions its fast convention. On 32-bit x86 that uses vector registers in
-//! a function that has SSE2, and the stack in one that does not.
+//! LLVM rewrites the conventions of local functions. What it makes of them depends on one feature:
+//! on 32-bit x86 it passes floating-point values in vector registers if there is SSE2, and on RISC-V
+//! vectors if there is V. Its inliner then moves such calls into functions that differ in that feature.
 
 use tailor_llvm::plugin::Phase;
 use tailor_llvm::{CallingConvention, Function, Type};
@@ -12,27 +13,44 @@ use crate::context::Context;
 use crate::pipeline::{Pass, When};
 
 pub const PLAIN_CALLS: Pass = Pass {
-    name: "tailor-plain-float-calls",
-    about: "On 32-bit x86, pass floating-point values alike with and without SSE2",
+    name: "tailor-plain-calls",
+    about: "Keep LLVM's own calling conventions from crossing between clones and baseline code",
     when: When::Finishing,
     run,
 };
 
 fn run(cx: &Context) {
     let definitions = cx.module.definitions();
-    let machine = definitions.iter().copied().any(is_dispatcher).then(|| cx.machine()).flatten();
-    let Some(machine) = machine.filter(|machine| machine.arch.name == I386.name) else { return };
+    let dispatchers: Vec<_> =
+        definitions.iter().copied().filter(|&found| is_dispatcher(found)).collect();
+    let Some(machine) = (!dispatchers.is_empty()).then(|| cx.machine()).flatten() else { return };
+    let feature = machine.arch.set_of(machine.arch.convention_feature);
+    let has_feature = |function: &Function| machine.features_of(*function).contains(feature);
+    if dispatchers.iter().all(has_feature) {
+        return;
+    }
     let goes_to_link = matches!(cx.host.phase(), Phase::BeforeThinLink | Phase::BeforeFullLink);
-    // Link-time optimization may make any function local.
-    let is_at_risk = |function: &Function| {
-        (function.is_local() || goes_to_link)
-            && !function.name_starts_with("llvm.")
-            && function.is_used()
-            && has_float(function.signature())
+    if goes_to_link {
+        // No pass of ours will see the calls that inlining brings along there.
+        let calls = definitions.into_iter().filter(has_feature).flat_map(Function::calls);
+        for call in calls.filter(|call| call.intrinsic_name().is_none()) {
+            call.attributes().remove("alwaysinline");
+            call.attributes().add("noinline");
+        }
+    }
+    // Calls that pass vectors have adapters, but those that pass scalars do not.
+    if machine.arch.name == I386.name {
+        pass_floats_plainly(cx, goes_to_link);
+    }
+}
+
+fn pass_floats_plainly(cx: &Context, goes_to_link: bool) {
+    let passes_floats = |function: &Function| {
+        !function.name_starts_with("llvm.") && function.is_used() && has_float(function.signature())
     };
-    let at_risk: Vec<_> = cx.module.functions().into_iter().filter(is_at_risk).collect();
-    for function in &at_risk {
-        if function.is_local() && function.calling_convention() == CallingConvention::FAST {
+    let functions: Vec<_> = cx.module.functions().into_iter().filter(passes_floats).collect();
+    for function in functions.iter().filter(|function| function.is_local()) {
+        if function.calling_convention() == CallingConvention::FAST {
             function.set_calling_convention(CallingConvention::C);
             for call in function.call_sites() {
                 call.set_calling_convention(CallingConvention::C);
@@ -40,16 +58,8 @@ fn run(cx: &Context) {
         }
     }
     if goes_to_link {
-        // LLVM leaves the convention of a function alone if its address is taken.
-        cx.module.keep(&at_risk.iter().map(|function| **function).collect::<Vec<_>>());
-        // Another file's code would bring its fast calls along.
-        let has_sse2 =
-            |function: &Function| machine.features_of(*function).contains(I386.set_of(["sse2"]));
-        for call in definitions.into_iter().filter(has_sse2).flat_map(Function::calls) {
-            if call.intrinsic_name().is_none() {
-                call.attributes().add("noinline");
-            }
-        }
+        // Any function may become local there. One whose address is taken keeps its convention.
+        cx.module.keep(&functions.iter().map(|function| **function).collect::<Vec<_>>());
     }
 }
 
