@@ -82,6 +82,22 @@ fn a_clone_needs_not_choose_between_its_vectors_and_its_lowerings() {
 }
 
 #[test]
+fn a_marked_function_gets_the_lowerings_of_the_helpers_that_it_inlines() {
+    let sandbox = Sandbox::with(
+        "a.c",
+        "static inline long square(long x) { return clmul(x, x); }
+         __attribute__((clone)) int main(int n, char **v) { return square(n + 2) != 5; }",
+    );
+    sandbox.ok("tailor-cc -O1 -static -fextension=clmul a.c");
+    for (cpu, expected) in [("qemu64", "default"), ("Westmere", "x86_64_v2_pclmul")] {
+        let (_, trace) = traced(&sandbox, &format!("qemu-x86_64 -cpu {cpu}"), "./a.out");
+        assert_eq!(version(&trace, "main"), expected);
+    }
+    let code = sandbox.ok("llvm-objdump --disassemble-symbols=main.x86_64_v2_pclmul a.out");
+    assert_matches(&code, "pclmulqdq");
+}
+
+#[test]
 fn a_builtin_has_an_address_and_leaves_other_overloads_alone() {
     let sandbox = Sandbox::with(
         "a.cpp",
