@@ -14,6 +14,12 @@ FunctionAttribute::FunctionAttribute(StringRef Name, bool TakesArguments)
   Spellings = Storage;
   // The largest count means "any number".
   OptArgs = TakesArguments ? 15 : 0;
+  IsSupportedByPragmaAttribute = true;
+}
+
+void FunctionAttribute::getPragmaAttributeMatchRules(
+    SmallVectorImpl<std::pair<attr::SubjectMatchRule, bool>> &Rules, const LangOptions &) const {
+  Rules.emplace_back(attr::SubjectMatchRule_function, /*IsSupported=*/true);
 }
 
 bool FunctionAttribute::diagAppertainsToDecl(Sema &S, const ParsedAttr &Attribute,

@@ -20,6 +20,10 @@ protected:
   bool diagAppertainsToDecl(clang::Sema &, const clang::ParsedAttr &,
                             const clang::Decl *) const override;
 
+  void getPragmaAttributeMatchRules(
+      llvm::SmallVectorImpl<std::pair<clang::attr::SubjectMatchRule, bool>> &,
+      const clang::LangOptions &) const override;
+
   /// The attribute's arguments, or nothing after an error about one that is no string literal.
   static std::optional<std::vector<std::string>> strings(clang::Sema &, const clang::ParsedAttr &);
 };

@@ -19,7 +19,7 @@ struct Clone : FunctionAttribute {
       return AttributeNotApplied;
     }
     UsesControl = true;
-    recordFact(D, Attribute.getRange(), "tailor-clone");
+    recordFact(D, Attribute.getRange(), CloneMark);
     return AttributeApplied;
   }
 };
@@ -39,7 +39,7 @@ struct TargetClones : FunctionAttribute {
       return AttributeNotApplied;
     }
     UsesControl = true;
-    recordFact(D, Attribute.getRange(), "tailor-target-clones", List);
+    recordFact(D, Attribute.getRange(), TargetClonesMark, List);
     return AttributeApplied;
   }
 };

@@ -12,6 +12,8 @@ inline constexpr llvm::StringLiteral OwnTarget = "tailor-own-target";
 inline constexpr llvm::StringLiteral GivenTarget = "tailor-given-target";
 inline constexpr llvm::StringLiteral OwnSettings = "tailor-settings";
 inline constexpr llvm::StringLiteral GivenSettings = "tailor-given-settings";
+inline constexpr llvm::StringLiteral CloneMark = "tailor-clone";
+inline constexpr llvm::StringLiteral TargetClonesMark = "tailor-target-clones";
 
 /// Set once a file uses any of this. Until then, no declaration is looked at.
 inline bool UsesControl = false;
@@ -45,6 +47,8 @@ struct PragmaOptions {
   std::string Target, TargetSettings;
   /// What `optimize` gave.
   std::string Settings;
+  /// The latest pragma.
+  clang::SourceLocation Since = {};
 };
 
 PragmaOptions pragmaOptionsAt(clang::Preprocessor &, clang::SourceLocation);

@@ -10,7 +10,16 @@
 using namespace clang;
 using namespace tailor;
 
-extern "C" bool tailor_settings_relax_math(Str List);
+namespace {
+
+/// What the front end has to know of a function's options.
+struct Traits {
+  bool RelaxesMath, WantsFullComplexRange, Wraps;
+};
+
+} // namespace
+
+extern "C" Traits tailor_traits_of_settings(Str List);
 
 namespace {
 
@@ -18,6 +27,19 @@ bool isComplexProduct(const Stmt *Statement) {
   auto *Operation = dyn_cast<BinaryOperator>(Statement);
   return Operation && Operation->getRHS()->getType()->isComplexType() &&
          llvm::is_contained({BO_Mul, BO_Div, BO_MulAssign, BO_DivAssign}, Operation->getOpcode());
+}
+
+/// An instance that was named before its template was defined lacks the definition's attributes.
+void catchUpWithTemplate(FunctionDecl *Function) {
+  FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+  if (!Pattern || !Pattern->hasAttrs())
+    return;
+  for (StringRef Key : {OwnSettings, CloneMark, TargetClonesMark})
+    if (auto Value = factOf(Pattern, Key))
+      recordOnce(Function, Key, *Value);
+  auto *Target = Pattern->getAttr<TargetAttr>();
+  if (Target && !Target->isImplicit() && !Function->hasAttr<TargetAttr>())
+    Function->addAttr(Target->clone(Function->getASTContext()));
 }
 
 class Definitions : public Extension {
@@ -78,6 +100,7 @@ class Definitions : public Extension {
   void giveOptions(FunctionDecl *Function) {
     if (!Given.insert(Function).second)
       return;
+    catchUpWithTemplate(Function);
     auto *Own = Function->getAttr<TargetAttr>();
     bool IsIntrinsic = Own && !Own->isImplicit() && Function->hasAttr<AlwaysInlineAttr>() &&
                        sources().isInSystemHeader(Function->getLocation());
@@ -104,10 +127,12 @@ class Definitions : public Extension {
     PragmaOptions Options = pragmaOptionsAt(PP, Place);
     if (!Options.Target.empty()) {
       auto Outside = atInclusion(Place);
-      giveTarget(Function, Options.Target,
-                 Outside && Outside->Target.empty()             ? "header"
-                 : Outside && Outside->Target == Options.Target ? "borrowed"
-                                                                : "file");
+      // A file of plain functions is included under the pragma to give them the target.
+      bool IsShared = Function->isInlined() || Function->isTemplateInstantiation() ||
+                      Function->isTemplated() || sources().isInSystemHeader(Place);
+      bool IsBorrowed = IsShared && Outside && Outside->Target == Options.Target;
+      bool IsHeaders = Outside && Outside->Target.empty();
+      giveTarget(Function, Options.Target, IsHeaders ? "header" : IsBorrowed ? "borrowed" : "file");
     }
     std::string Settings = joined(Options.Settings, Options.TargetSettings);
     if (Function->hasAttr<HotAttr>() && Compiler->getCodeGenOpts().OptimizationLevel > 0)
@@ -132,16 +157,32 @@ class Definitions : public Extension {
     });
     if (Function->hasAttr<OptimizeNoneAttr>())
       recordOnce(Function, "tailor-optnone");
-    if (HasFloatPragma && tailor_settings_relax_math(str(Settings))) {
+    Traits Has = tailor_traits_of_settings(str(Settings));
+    if (Has.Wraps) {
+      StringRef Checks[] = {"signed-integer-overflow", "shift-base"};
+      Function->addAttr(NoSanitizeAttr::CreateImplicit(Function->getASTContext(), Checks, 2));
+    }
+    if (HasFloatPragma && Has.RelaxesMath) {
       recordOnce(Function, "tailor-float-pragmas");
       warn(PP.getDiagnostics(), Function->getLocation(), "ignored-attributes",
            "fast-math options are ignored in this function, which has floating-point pragmas");
     }
     if (HasComplexProduct && Language.getComplexRange() == LangOptions::CX_Basic &&
-        Settings.contains("no-fast-math"))
+        Has.WantsFullComplexRange)
       warn(PP.getDiagnostics(), Function->getLocation(), "ignored-attributes",
            "'no-fast-math' leaves this function's complex arithmetic with a limited range; use "
            "'#pragma STDC CX_LIMITED_RANGE OFF'");
+  }
+
+  void checkPragmaPlace(FunctionDecl *Function) const {
+    Stmt *Body = Function->getBody();
+    if (!Body || Function->isTemplateInstantiation() || enclosingFunction(Function))
+      return;
+    SourceLocation Last = pragmaOptionsAt(PP, Body->getEndLoc()).Since;
+    if (Last.isValid() && Body->getBeginLoc().isValid() &&
+        sources().isBeforeInTranslationUnit(Body->getBeginLoc(), Last))
+      warn(PP.getDiagnostics(), Last, "ignored-pragmas",
+           "this pragma stands in a function's body, and does not change that function");
   }
 
   void finish(FunctionDecl *Function) {
@@ -151,6 +192,7 @@ class Definitions : public Extension {
     giveOptions(Function);
     if (!Finished.insert(Function).second)
       return;
+    checkPragmaPlace(Function);
     for (Decl *Inner : Function->decls())
       if (!isa<FunctionDecl>(Inner))
         walk(Inner);

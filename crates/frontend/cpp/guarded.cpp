@@ -13,7 +13,7 @@ using namespace tailor;
 namespace {
 
 bool isMarked(const FunctionDecl *Function) {
-  return factOf(Function, "tailor-clone") || factOf(Function, "tailor-target-clones");
+  return factOf(Function, CloneMark) || factOf(Function, TargetClonesMark);
 }
 
 /// `(marker(), Call)`, where the marker's symbol is `tailor.needs.REQUIREMENT@DESCRIPTION`.
@@ -75,7 +75,7 @@ void tailor::admitGuardedIntrinsics(FunctionDecl *Function) {
   if (Marked == Function)
     return;
   recordOnce(Function, "tailor-marked-lambda");
-  for (StringRef Mark : {"tailor-clone", "tailor-target-clones"})
+  for (StringRef Mark : {CloneMark, TargetClonesMark})
     if (auto Value = factOf(Marked, Mark))
       recordOnce(Function, Mark, *Value);
 }

@@ -298,5 +298,8 @@ PragmaOptions tailor::pragmaOptionsAt(Preprocessor &PP, SourceLocation Place) {
   // Asking for the macro loads its history from a precompiled header.
   if (Place.isInvalid() || !PP.getMacroInfo(State))
     return {};
-  return stackIn(PP.getMacroDefinitionAtLoc(State, Place).getMacroInfo()).back();
+  const MacroInfo *Then = PP.getMacroDefinitionAtLoc(State, Place).getMacroInfo();
+  PragmaOptions Options = stackIn(Then).back();
+  Options.Since = Then ? Then->getDefinitionLoc() : SourceLocation();
+  return Options;
 }

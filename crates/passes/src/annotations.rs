@@ -21,6 +21,7 @@ pub const READ: Pass = Pass {
 const TABLE: &str = "llvm.global.annotations";
 
 fn run(cx: &Context) {
+    unescape_names(cx);
     let Some(table) = cx.module.variable(TABLE) else { return };
     let Some(entries) = table.initializer() else { return };
     let (ours, others): (Vec<_>, Vec<_>) = entries.operands().partition(|&entry| apply(entry));
@@ -41,6 +42,16 @@ fn run(cx: &Context) {
     }
     for string in strings {
         string.erase_if_unused();
+    }
+}
+
+/// Where symbols get a prefix, as on macOS, clang escapes the names that the front end spells out.
+fn unescape_names(cx: &Context) {
+    let functions = cx.module.functions().into_iter().map(|function| *function);
+    for symbol in functions.chain(cx.module.variables()) {
+        if symbol.name_starts_with("\u{1}tailor.") {
+            symbol.set_name(&symbol.name()[1..]);
+        }
     }
 }
 

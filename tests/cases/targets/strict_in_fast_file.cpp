@@ -1,6 +1,6 @@
 // Each `no-` option holds against a file built with -ffast-math, whatever is inlined into what.
 // FLAGS: -O2 -ffast-math -w
-// FLAGS: -O3 -ffast-math -w -march=x86-64-v2 -fclone=all
+// FLAGS: -O3 -ffast-math -w -fclone=all
 // LEVELS: all
 #include <cmath>
 #include <emmintrin.h>

@@ -35,6 +35,9 @@ __attribute__((optimize("fast-math"))) double careful(double x) { // expected-wa
   return x * x + x;
 }
 
+void late(void) {
+#pragma GCC optimize("O3") // expected-warning {{does not change that function}}
+}
 #pragma GCC pop_options       // expected-warning {{has no matching push}}
 #pragma GCC option(pop)       // expected-warning {{has no matching push}}
 #pragma GCC target("avx2,fme") // expected-error {{did you mean 'fma'?}}

@@ -1,7 +1,11 @@
 // Elsewhere the options are clang's own, and several strings and the pragma work too.
 // RUN: tailor-cc --target=aarch64-linux-gnu -O1 -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=ARM
 // RUN: tailor-cc --target=riscv64-linux-gnu -O1 -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=RISCV
-#ifdef __aarch64__
+// RUN: tailor-cc --target=x86_64-apple-macosx -O1 -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=APPLE --implicit-check-not=tailor.
+#ifdef __APPLE__
+// APPLE: ret i32 1
+__attribute__((option("fma"))) int fuses(void) { return __builtin_have_fma(); }
+#elif defined __aarch64__
 // ARM: attributes #0 = {{.*}}+crc,{{.*}}+lse
 // ARM: "target-features"={{.*}}+sve
 __attribute__((target("+crc", "+lse"))) unsigned sum(unsigned x) { return __builtin_arm_crc32w(x, x); }

@@ -1,6 +1,7 @@
 // Each option changes the operations of its own function, and of no other.
 // RUN: tailor-cc -O1 -Werror -march=haswell -S -emit-llvm %s -o - | FileCheck %s
 // RUN: tailor-cc -O1 -march=haswell -S %s -o - | FileCheck %s --check-prefix=CODE
+// RUN: tailor-cc -fsanitize=undefined -S -emit-llvm %s -o - | FileCheck %s --check-prefix=SANITIZED
 #define WITH(...) __attribute__((optimize(__VA_ARGS__)))
 double sqrt(double);
 
@@ -34,9 +35,16 @@ __attribute__((option("no-fused-madd"))) double unfused_by_target(double a, doub
 // CHECK-LABEL: @fused(
 // CHECK: fmul contract double
 WITH("fp-contract=fast") double fused(double a, double b) { double p = a * b; return p + a; }
+// SANITIZED-LABEL: @wraps(
+// SANITIZED-NOT: __ubsan
+// SANITIZED: ret
 // CHECK-LABEL: @wraps(
 // CHECK: mul i32
 WITH("wrapv") int wraps(int a, int b) { return a * b; }
+// CHECK-LABEL: @zeroes(
+// CHECK-NOT: memset
+// CHECK: store i8 0
+WITH("no-tree-loop-distribute-patterns") void zeroes(char *p, int n) { for (int i = 0; i < n; i++) p[i] = 0; }
 // CHECK-LABEL: @clears(
 // CHECK-NEXT: asm sideeffect "cld"
 __attribute__((option("cld"))) void clears(void) {}

@@ -6,7 +6,7 @@ use tailor_llvm::TargetTables;
 use tailor_llvm::plugin::contain;
 use tailor_llvm::text::{Sink, Str};
 use tailor_model::control::Reading;
-use tailor_model::control::optimization::{self, Settings};
+use tailor_model::control::optimization::{self, Settings, Switch};
 use tailor_model::control::target_options::{self, NameKind, Names};
 
 /// Where a `Reading` goes. The lists are joined by commas; each message comes on its own.
@@ -60,7 +60,24 @@ extern "C" fn tailor_read_optimize_options(file: Str, list: Str, answer: &Answer
     answer.give(|| optimization::read(&list.text(), &file.text()));
 }
 
+/// What the front end has to know of a function's options.
+#[derive(Default)]
+#[repr(C)]
+struct Traits {
+    relaxes_math: bool,
+    wants_full_complex_range: bool,
+    wraps: bool,
+}
+
 #[unsafe(no_mangle)]
-extern "C" fn tailor_settings_relax_math(list: Str) -> bool {
-    contain(|| Settings::parse(&list.text()).relaxes_math()).unwrap_or(true)
+extern "C" fn tailor_traits_of_settings(list: Str) -> Traits {
+    let read = || {
+        let settings = Settings::parse(&list.text());
+        Traits {
+            relaxes_math: settings.relaxes_math(),
+            wants_full_complex_range: settings.get(Switch::LimitedRange) == Some(false),
+            wraps: settings.get(Switch::Wrap) == Some(true),
+        }
+    };
+    contain(read).unwrap_or_default()
 }

@@ -64,6 +64,9 @@ pub enum Switch {
     FiniteOnly,
     SignedZeros,
     MathErrno,
+    LimitedRange,
+    StackProtector,
+    LoopIdioms,
     OmitFramePointer,
     Inline,
     JumpTables,
@@ -88,7 +91,11 @@ const OPTIONS: &[Entry] = &[
     ("wrapv-pointer", &[WrapPointers], &[]),
     ("strict-overflow", &[], &[Wrap, WrapPointers]),
     ("strict-aliasing", &[StrictAliasing], &[]),
-    ("fast-math", &[Reassociate, Reciprocal, Approximate, FiniteOnly], &[SignedZeros, MathErrno]),
+    (
+        "fast-math",
+        &[Reassociate, Reciprocal, Approximate, FiniteOnly, LimitedRange],
+        &[SignedZeros, MathErrno],
+    ),
     ("unsafe-math-optimizations", &[Reassociate, Reciprocal, Approximate], &[SignedZeros]),
     ("associative-math", &[Reassociate], &[]),
     ("reciprocal-math", &[Reciprocal], &[]),
@@ -97,6 +104,8 @@ const OPTIONS: &[Entry] = &[
     ("signed-zeros", &[SignedZeros], &[]),
     ("math-errno", &[MathErrno], &[]),
     ("omit-frame-pointer", &[OmitFramePointer], &[]),
+    ("stack-protector", &[StackProtector], &[]),
+    ("tree-loop-distribute-patterns", &[LoopIdioms], &[]),
     ("inline", &[Inline], &[]),
     ("jump-tables", &[JumpTables], &[]),
     ("optimize-sibling-calls", &[SiblingCalls], &[]),
@@ -245,16 +254,20 @@ pub fn read(list: &str, file: &str) -> Reading {
         let (name, is_on) = polarity(&option);
         let is_files = items(file).any(|given| polarity(given) == (name, is_on));
         let is_known = Settings::default().accept(&option);
-        let problem = if let Some(cause) = beyond_reach(&option).filter(|_| !is_files) {
-            Some(format!("optimization option '{typed}' is ignored: {cause}"))
-        } else if is_known || PER_FILE.contains(&name) {
-            None
-        } else {
-            Some(format!(
-                "optimization option '{typed}' is ignored: it is not supported{}",
-                hint(&option)
-            ))
-        };
+        let traps = ["wrapv", "no-strict-overflow"].contains(&option.as_str())
+            && items(file).any(|given| given == "trapv");
+        let cause = beyond_reach(&option).filter(|_| !is_files);
+        let problem =
+            if let Some(cause) = cause.or(traps.then_some("-ftrapv holds for the whole file")) {
+                Some(format!("optimization option '{typed}' is ignored: {cause}"))
+            } else if is_known || PER_FILE.contains(&name) {
+                None
+            } else {
+                Some(format!(
+                    "optimization option '{typed}' is ignored: it is not supported{}",
+                    hint(&option)
+                ))
+            };
         match problem {
             Some(warning) => reading.warnings.push(warning),
             None if is_known => reading.settings.push(option),

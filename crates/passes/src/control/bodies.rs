@@ -1,5 +1,7 @@
 //! Small questions about function bodies, and operations on them.
 
+use std::collections::HashSet;
+
 use tailor_llvm::{Function, Value};
 
 use crate::context::Context;
@@ -31,11 +33,18 @@ pub fn inline_forced(function: Function) {
     }
 }
 
-/// Whether a function has a loop, or calls something that may bring one.
-pub fn may_loop<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    let is_real =
-        |callee: Function| !callee.is_declaration() && !callee.attributes().has("alwaysinline");
-    function.calls().any(|call| call.callee().is_some_and(is_real)) || has_loop(cx, function)
+/// The functions that have a loop, or call one that has.
+pub fn looping<'m>(cx: &Context<'_, 'm>) -> HashSet<Function<'m>> {
+    with_users(cx.module.definitions().into_iter().filter(|&at| has_loop(cx, at)).collect())
+}
+
+/// These functions, and all that use them, directly or not.
+pub fn with_users(mut open: Vec<Function<'_>>) -> HashSet<Function<'_>> {
+    let mut found: HashSet<_> = open.iter().copied().collect();
+    while let Some(function) = open.pop() {
+        open.extend(users_of(function.into()).into_iter().filter(|&user| found.insert(user)));
+    }
+    found
 }
 
 pub fn has_loop<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {

@@ -226,6 +226,8 @@ fn check_forced_inlining(cx: &Context, file: &File) {
     let vectors = Vectors::take(cx);
     let forced =
         cx.module.definitions().into_iter().filter(|at| at.attributes().has("alwaysinline"));
+    // A level of -fclone-reparse gives its features to functions that do not need them.
+    let forced = forced.filter(|at| !at.attributes().has(VERSION));
     for callee in forced.filter(|&at| Origin::of(at).is_some() || vectors.is_in_signature(at)) {
         let stray =
             || callee.call_sites().into_iter().find(|call| !file.can_run(call.function(), callee));

@@ -2,10 +2,12 @@
 //!
 //! LLVM already inlines only a callee whose features the caller has.
 
+use std::cell::LazyCell;
+
 use tailor_llvm::Function;
 use tailor_model::control::optimization::Settings;
 
-use super::bodies::may_loop;
+use super::bodies::looping;
 use super::facts::{self, OWN_TARGET, Origin};
 use super::file::{File, flags};
 use super::levels::file_level;
@@ -13,7 +15,7 @@ use crate::cloning::MARKS;
 use crate::context::Context;
 
 pub fn restrict(cx: &Context, file: &File) {
-    let level = file_level(cx);
+    let (level, looping) = (file_level(cx), LazyCell::new(|| looping(cx)));
     for callee in cx.module.definitions() {
         let settings = facts::settings(callee);
         let has_target = callee.attributes().has(OWN_TARGET)
@@ -23,7 +25,7 @@ pub fn restrict(cx: &Context, file: &File) {
         }
         let loop_plan = |settings: Option<Settings>| settings.unwrap_or_default().loop_plan(level);
         let own_plan = loop_plan(settings);
-        let plan_matters = own_plan != loop_plan(None) && may_loop(cx, callee);
+        let plan_matters = own_plan != loop_plan(None) && looping.contains(&callee);
         for call in
             callee.call_sites().into_iter().filter(|call| !call.attributes().has("alwaysinline"))
         {

@@ -30,6 +30,8 @@ pub const FINISH: Pass = Pass {
 /// Says that `noimplicitfloat` is only there to keep the SLP vectorizer away.
 const HIDDEN_FROM_SLP: &str = "tailor-hidden-from-slp";
 
+const PROTECTORS: [&str; 3] = ["ssp", "sspstrong", "sspreq"];
+
 const UNROLL: &str = "llvm.loop.unroll.";
 const NO_UNROLL: &str = "llvm.loop.unroll.disable";
 const VECTORIZE: &str = "llvm.loop.vectorize.";
@@ -85,6 +87,16 @@ fn set_code_generation(function: Function, settings: &Settings) {
     }
     if let Some(width) = &settings.vector_width {
         attributes.set("prefer-vector-width", if width == "none" { "512" } else { width });
+    }
+    match settings.get(Switch::StackProtector) {
+        Some(true) if !PROTECTORS.iter().any(|name| attributes.has(name)) => attributes.add("ssp"),
+        Some(false) => PROTECTORS.into_iter().for_each(|name| attributes.remove(name)),
+        _ => {}
+    }
+    if settings.get(Switch::LoopIdioms) == Some(false) {
+        for name in ["memcpy", "memmove", "memset", "strlen", "wcslen"] {
+            attributes.add(&format!("no-builtin-{name}"));
+        }
     }
     if settings.get(Switch::Inline) == Some(false) {
         let is_optional =

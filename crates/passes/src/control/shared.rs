@@ -94,8 +94,10 @@ fn is_trivial<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let is_improvable = |callee: Function| {
         if callee.is_intrinsic() {
             !callee.return_type().is_void()
+        } else if callee.is_declaration() {
+            callee.name_starts_with("tailor.")
         } else {
-            !callee.is_declaration() && has_loop(cx, callee)
+            has_loop(cx, callee)
         }
     };
     !has_loop(cx, function)

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use tailor_llvm::{Block, Function, Inst, Severity, Value};
 
-use super::bodies::{inline_forced, private_copy, users_of};
+use super::bodies::{inline_forced, private_copy, with_users};
 use super::facts::Origin;
 use super::file::{File, flags, widen};
 use super::needs::{Needy, is_beyond_baseline};
@@ -31,11 +31,7 @@ pub fn keep_baseline<'m>(cx: &Context<'_, 'm>, file: &File<'m>, needy: &Needy<'m
         return;
     }
 
-    let mut leading: HashSet<_> = targeted.iter().copied().collect();
-    let mut open = targeted;
-    while let Some(function) = open.pop() {
-        open.extend(users_of(function.into()).into_iter().filter(|&user| leading.insert(user)));
-    }
+    let leading = with_users(targeted);
     let mut walk =
         Walk { file, needy, leading, askers: queries::askers(cx.module), forms: HashMap::new() };
     walk.forms.extend(stubs.iter().map(|&stub| (stub, stub)));

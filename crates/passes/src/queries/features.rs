@@ -54,8 +54,7 @@ enum Question {
 fn questions<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Question)> {
     let rule = cx.options.control.julia;
     let read = |declaration: Function<'m>| {
-        // Where symbols get a prefix, clang escapes a name that the source spells out.
-        let prefixes = ["julia.cpu.", "tailor.cpu.have_fma.", "\u{1}tailor.cpu.have_fma."];
+        let prefixes = ["julia.cpu.", "tailor.cpu.have_fma."];
         let prefix = prefixes.into_iter().find(|prefix| declaration.name_starts_with(prefix))?;
         let rest = declaration.name().split_off(prefix.len());
         let question = match (prefix, rest.split_once('.')) {
