@@ -60,6 +60,8 @@ __attribute__((noinline)) static void ties_away(void) {
   r[4] = rint(three - 0.5);
   r[5] = sqrt(three);
   r[6] = (one * 0x1p-1074) / 2;
+  r[7] = cimag((one + one * I) * (one + half_ulp * I));
+  r[8] = creal(three / (one + one * I));
 }
 
 __attribute__((noinline)) static void nested(void) {
@@ -112,6 +114,8 @@ int main(void) {
     SAME(r[4], 3);
     SAME(r[5], 0x1.bb67ae8584caap0);
     SAME(r[6], 0x1p-1074);
+    SAME(r[7], above);
+    SAME(r[8], 1.5);
     nested();
     SAME(r[0], below);
     SAME(r[1], 1);

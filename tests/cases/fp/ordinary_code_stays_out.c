@@ -1,5 +1,6 @@
 // An ordinary caller's arithmetic stays out of an inlined helper's mode, and out of its flags.
 // FLAGS: -O2 -lm
+// FLAGS: -O2 -flto -fuse-ld=lld -lm
 #include "inputs/check.h"
 
 static inline double up_if(int wanted, double x, double y) {

@@ -73,8 +73,8 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
         &error(&format!("{away}double f(double x) {{ return sin(x); }}")),
         "x.c:3:29: error: 'sin' cannot be called",
     );
-    let divides = format!("{away}_Complex double f(_Complex double x) {{ return 1 / x; }}");
-    assert_matches(&error(&divides), "x.c:3:.*error: .*tonearestaway");
+    let divides = format!("{away}long double f(long double x) {{ return 1 / x; }}");
+    assert_matches(&error(&divides), "x.c:3:.*error: .*tonearestaway.*x86_fp80");
 }
 
 #[test]

@@ -92,16 +92,10 @@ fn apply_region<'m>(
         } else if let Some(name) =
             calls::external_name(inst).filter(|name| library::is_complex_helper(name))
         {
-            // Multiplication only calls its helper to recover infinities, and those do not round.
-            let is_exact =
-                name.starts_with("__mul") && env.rounding == Some(Rounding::ToNearestAway);
-            calls::set_env(
-                inst,
-                &Env {
-                    rounding: if is_exact { Some(Rounding::ToNearest) } else { env.rounding },
-                    ..*env
-                },
-            );
+            // The helpers round several times, so no mode makes them exact, and the two kinds of nearest share one bound.
+            let nearest =
+                |mode| if mode == Rounding::ToNearestAway { Rounding::ToNearest } else { mode };
+            calls::set_env(inst, &Env { rounding: env.rounding.map(nearest), ..*env });
         }
     }
 }

@@ -5,7 +5,7 @@ use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::text::{ENV_ATTRIBUTE, FIXED_ATTRIBUTE, STATUS_ATTRIBUTE};
 use tailor_model::fp::{FunctionEnv, Op};
 
-use super::super::operation::{Emitter, Operation, format, negated, replace};
+use super::super::operation::{Emitter, Operation, format, negated, passes_floats, replace};
 use super::super::{carrier, function_env};
 use super::target::Target;
 
@@ -27,6 +27,10 @@ pub fn is_sensitive(inst: Inst, operation: &Operation) -> bool {
 
 /// Lowers the operations whose static mode fits into the instruction.
 pub fn embedded(function: Function, target: &dyn Target) {
+    // MemorySanitizer would report the unused lanes of the registers that such instructions take.
+    if function.attributes().has("sanitize_memory") {
+        return;
+    }
     let mut previous: Option<Inst> = None;
     for inst in function.insts().collect::<Vec<_>>() {
         if let Some(operation) = carrier::read(inst).filter(Operation::rounds)
@@ -100,6 +104,18 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
             .call_sites()
             .into_iter()
             .for_each(|call| call.allow_hidden_access(HiddenAccess::ReadWrite));
+    }
+}
+
+/// The link-time optimizer may find a callee pure, and would then sink its call past a change of mode.
+pub fn use_results_at_once(function: Function) {
+    for call in function.calls().collect::<Vec<_>>() {
+        let is_opaque = !call.callee().is_some_and(|callee| callee.name_starts_with("llvm."));
+        let computes =
+            is_opaque && !call.ty().is_void() && passes_floats(call) && !call.is_must_tail();
+        if let Some(next) = call.next().filter(|_| computes) {
+            Emitter::before(next).call("llvm.fake.use", &[], &[call.into()]);
+        }
     }
 }
 

@@ -100,6 +100,12 @@ fn run(cx: &Context) {
             simplify::run(cx, function);
             zip::run(function);
         }
+        let is_linked_later =
+            matches!(cx.host.phase(), Phase::BeforeThinLink | Phase::BeforeFullLink);
+        let env = function_env::of(function);
+        if is_linked_later && (!env.is_fixed() || env.status_read) {
+            emit::use_results_at_once(function);
+        }
         let need = lower(function, &*target, &summaries);
         summaries.insert(function, need);
     }
