@@ -3,15 +3,17 @@
 mod cpu;
 mod doctor;
 mod ext;
+mod generate;
 mod inspect;
 mod profile;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::{opt, plugins};
 
@@ -40,6 +42,10 @@ enum Command {
     PluginPath,
     /// Build a program, train it, and build it again with only its hot code cloned
     Profile(profile::Arguments),
+    /// Run a program or a test suite at every level, and compare the results
+    Verify(verify::Arguments),
+    /// Write manual pages and shell completions
+    Generate(generate::Arguments),
 }
 
 pub fn run() -> Result<ExitCode> {
@@ -55,9 +61,11 @@ pub fn run() -> Result<ExitCode> {
         Command::Cpu(arguments) => cpu::run(&arguments, out)?,
         Command::Doctor => return doctor::run(out),
         Command::Ext(command) => return ext::run(&command, out),
-        Command::Inspect(arguments) => inspect::run(&arguments, out)?,
+        Command::Inspect(arguments) => return inspect::run(&arguments, out),
         Command::Opt { arguments } => return opt::run(arguments),
         Command::Profile(arguments) => return profile::run(&arguments, out),
+        Command::Verify(arguments) => return verify::run(&arguments, out),
+        Command::Generate(arguments) => generate::run(&arguments, Command::command(), out)?,
         Command::PluginPath => writeln!(out, "{}", plugins::PASSES.cached()?.display())?,
     }
     Ok(ExitCode::SUCCESS)

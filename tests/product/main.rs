@@ -12,5 +12,6 @@ mod profiles;
 mod reparse;
 mod same_bits;
 mod selection;
+mod ship;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,10 +1,14 @@
 //! `tailor inspect`.
 
+mod check;
+mod code;
+mod decode;
 mod read;
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -20,6 +24,11 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Find instructions above the baseline, outside clones and functions with their own target
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    limits: check::Limits,
 }
 
 #[derive(Serialize)]
@@ -49,17 +58,23 @@ struct Version {
     size: u32,
 }
 
-pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let file = arguments.file.display().to_string();
     let members = read::members(&arguments.file).with_context(|| file.clone())?;
+    if arguments.check {
+        let report = check::file(&arguments.file, &arguments.limits).context(file)?;
+        report.print(arguments.json, out)?;
+        return Ok(if report.is_clean() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    }
     let host = Host::detect();
     let functions = members.iter().flat_map(|member| functions(member, host.as_ref())).collect();
     let report = Report { file, cpu: host.map(|host| host.level_name(host.visible())), functions };
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?;
-        return Ok(());
+    } else {
+        print(&report, out)?;
     }
-    print(&report, out)
+    Ok(ExitCode::SUCCESS)
 }
 
 fn functions(member: &read::Member, host: Option<&Host>) -> Vec<Function> {
