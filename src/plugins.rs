@@ -1,12 +1,14 @@
 //! The plugins, which travel inside the commands and are unpacked on first use.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::Write;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rustix::fs::{Access, access};
+use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags, access, linkat, open};
+use tempfile::NamedTempFile;
 
 use crate::memory_file::memory_file;
 
@@ -49,11 +51,35 @@ impl Plugin {
     /// The file appears whole or not at all, so any number of compiles may race here.
     fn unpack(&self, folder: &Path, path: &Path) -> std::io::Result<()> {
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(self.contents)?;
-        file.as_file().set_permissions(Permissions::from_mode(0o755))?;
-        file.persist(path)?;
-        Ok(())
+        let fill = |mut file: &File| {
+            file.write_all(self.contents)?;
+            file.set_permissions(Permissions::from_mode(0o755))
+        };
+        // A file with no name yet leaves nothing behind when the compile is interrupted.
+        let staged = match open(folder, OFlags::TMPFILE | OFlags::WRONLY, Mode::RWXU) {
+            Ok(nameless) => {
+                let file = File::from(nameless);
+                fill(&file)?;
+                let source = format!("/proc/self/fd/{}", file.as_raw_fd());
+                let link =
+                    |name: &Path| Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+                tempfile::Builder::new()
+                    .make_in(folder, link)
+                    .ok()
+                    .map(NamedTempFile::into_temp_path)
+            }
+            Err(_) => None,
+        };
+        // Not every file system has such files, and not every build root has /proc.
+        let staged = match staged {
+            Some(staged) => staged,
+            None => {
+                let file = NamedTempFile::new_in(folder)?;
+                fill(file.as_file())?;
+                file.into_temp_path()
+            }
+        };
+        Ok(staged.persist(path)?)
     }
 }
 

@@ -72,30 +72,70 @@ impl Invocation {
         Ok(Self { options, arguments, added: Vec::new() })
     }
 
-    /// The objects or the program that this command is told to write.
-    pub fn outputs(&self) -> Vec<PathBuf> {
-        let has = |flag: &str| self.arguments.iter().any(|argument| argument == flag);
-        let (mut named, mut objects, mut arguments) = (None, Vec::new(), self.arguments.iter());
+    /// The input files, each with the language that `-x` gives it.
+    pub fn inputs(&self) -> Vec<(Option<&str>, &OsString)> {
+        let (mut inputs, mut language, mut arguments) = (Vec::new(), None, self.arguments.iter());
         while let Some(argument) = arguments.next() {
             let text = argument.to_str().unwrap_or_default();
             let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
-            let path = Path::new(argument);
-            if text == "-o" {
-                named = value.map(PathBuf::from);
-            } else if path
-                .extension()
-                .is_some_and(|extension| SOURCES.iter().any(|&known| extension == known))
-            {
-                objects.extend(path.with_extension("o").file_name().map(PathBuf::from));
+            if let Some(joined) = text.strip_prefix("-x") {
+                let name = value.and_then(|value| value.to_str()).unwrap_or(joined);
+                language = Some(name).filter(|&name| name != "none");
+            } else if text == "-" || !text.starts_with('-') {
+                inputs.push((language, argument));
             }
         }
-        match named {
-            _ if ["-E", "-M", "-MM", "-S", "-fsyntax-only", "-###"].into_iter().any(has) => {
-                Vec::new()
+        inputs
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.arguments.iter().any(|argument| argument == flag)
+    }
+
+    /// The file that `-o` names.
+    fn named_output(&self) -> Option<PathBuf> {
+        let (mut named, mut arguments) = (None, self.arguments.iter());
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_str().unwrap_or_default();
+            let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
+            if let Some(joined) = text.strip_prefix("-o").filter(|rest| !rest.starts_with("bj")) {
+                named = Some(value.map_or(joined.into(), PathBuf::from));
             }
-            Some(path) => vec![path],
-            None if has("-c") => objects,
-            None => Vec::new(),
+        }
+        named
+    }
+
+    /// The main files that this command writes.
+    pub fn written(&self) -> Vec<PathBuf> {
+        let for_each_source = |ending| {
+            let inputs = self.inputs().into_iter().map(|(_, input)| Path::new(input));
+            inputs
+                .filter(|input| {
+                    input.extension().is_some_and(|end| SOURCES.iter().any(|&known| end == known))
+                })
+                .filter_map(|source| source.with_extension(ending).file_name().map(PathBuf::from))
+                .collect()
+        };
+        match self.named_output() {
+            Some(path) => Vec::from_iter((path != Path::new("-")).then_some(path)),
+            None if self.makes_no_code() => Vec::new(),
+            None if self.has("-S") => for_each_source("s"),
+            None if self.has("-c") => for_each_source("o"),
+            None => vec!["a.out".into()],
+        }
+    }
+
+    fn makes_no_code(&self) -> bool {
+        ["-E", "-M", "-MM", "-fsyntax-only", "-###"].into_iter().any(|flag| self.has(flag))
+    }
+
+    /// The objects or the program that this command is told to write.
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        let is_told = self.has("-c") || self.named_output().is_some();
+        if is_told && !self.has("-S") && !self.makes_no_code() {
+            self.written()
+        } else {
+            Vec::new()
         }
     }
 }

@@ -1,14 +1,16 @@
 //! `tailor-cc` and `tailor-c++`: clang, with tailor's flags taken out and its plugin put in.
 
 mod arguments;
+mod caches;
 mod control;
 mod fp;
 mod packs;
 mod response;
+mod supervise;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
@@ -31,19 +33,23 @@ const ATTACH: &str = "-UTAILOR_ATTACH\n#pragma tailor_attach";
 pub fn run(language: Language) -> Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let asks_version = arguments.iter().any(|argument| argument == "--version");
-    let mut clang = command(language, arguments)?;
+    let (clang, written) = prepare(language, arguments)?;
     let cannot_run = format!("cannot run {}", clang.get_program().display());
-    if !asks_version {
-        return Err(clang.exec()).context(cannot_run);
+    let status = supervise::run(clang, &written).context(cannot_run)?;
+    if asks_version {
+        // Build systems read the compiler's identity from the first line, so ours comes last.
+        writeln!(std::io::stdout(), "tailor version {}", crate::VERSION)?;
     }
-    // Build systems read the compiler's identity from the first line, so ours comes last.
-    let status = clang.status().context(cannot_run)?;
-    writeln!(std::io::stdout(), "tailor version {}", crate::VERSION)?;
     Ok(crate::exit_code(status))
 }
 
 /// The clang command that does what these arguments ask.
 pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> {
+    Ok(prepare(language, arguments)?.0)
+}
+
+/// That command, and the files that it writes.
+fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Vec<PathBuf>)> {
     let tool = match language {
         Language::C => toolchain::CLANG,
         Language::Cxx => toolchain::CLANG_CXX,
@@ -51,7 +57,7 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
     let mut clang = Command::new(tool.find()?);
     if arguments.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         clang.args(arguments);
-        return Ok(clang);
+        return Ok((clang, Vec::new()));
     }
 
     let mut invocation = Invocation::parse(response::expand(arguments)?)?;
@@ -73,11 +79,13 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
     control::rewrite(&mut invocation)?;
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
+    caches::rewrite(&mut invocation)?;
     if let Some(stage) = Stage::current() {
         stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
         invocation.added.push(stage.clang_flag());
     }
 
+    let written = invocation.written();
     let plugin = plugins::FRONT_END.path()?.into_os_string();
     let mut pass_plugin = OsString::from("-fpass-plugin=");
     pass_plugin.push(&plugin);
@@ -88,5 +96,5 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
     clang.args(&invocation.added).arg("--end-no-unused-arguments");
     clang.args(response::fit(invocation.arguments)?);
     clang.env(options::VARIABLE, invocation.options.encode());
-    Ok(clang)
+    Ok((clang, written))
 }

@@ -1,0 +1,94 @@
+//! What compiler caches and distributed builds need. They know a compile by its flags and its
+//! preprocessed text, and may compile that text in place of the source, on another machine.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, ensure};
+use tailor_model::packs;
+
+use super::Invocation;
+use crate::profile::Stage;
+
+const PRAGMA: &str = "#pragma tailor_inputs";
+
+pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
+    if invocation.has("-E") {
+        if let Some(unseen) = Unseen::of(invocation)? {
+            let lines = format!("-UTAILOR_INPUTS\n{}", unseen.lines());
+            invocation.added.extend(["-Xclang".into(), lines.into()]);
+        }
+        return Ok(());
+    }
+    // distcc answers these errors by compiling the source locally.
+    for input in preprocessed_inputs(invocation) {
+        let name = input.display();
+        ensure!(
+            !invocation.options.reparse,
+            "-fclone-reparse needs the source, but {name} is already preprocessed"
+        );
+        // A pipe can be read only once, and clang reports a file that cannot be read.
+        let text = input.is_file().then(|| std::fs::read(input).ok()).flatten().unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        if let Some(pragma) = text.lines().find(|line| line.starts_with(PRAGMA)) {
+            ensure!(
+                Unseen::of(invocation)?.is_some_and(|unseen| unseen.pragma == pragma),
+                "{name} was preprocessed with other packs, or another profile, than it is compiled with"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn preprocessed_inputs(invocation: &Invocation) -> impl Iterator<Item = &Path> {
+    let is_preprocessed = |(language, input): &(Option<&str>, &OsString)| match language {
+        Some(language) => language.ends_with("cpp-output"),
+        None => Path::new(input).extension().is_some_and(|end| end == "i" || end == "ii"),
+    };
+    invocation.inputs().into_iter().filter(is_preprocessed).map(|(_, input)| Path::new(input))
+}
+
+/// What shapes the object, though neither the flags nor an `#include` show its contents: the
+/// files of packs, and the stage of `tailor profile`.
+struct Unseen {
+    files: Vec<PathBuf>,
+    /// Holds a hash of it all.
+    pragma: String,
+}
+
+impl Unseen {
+    fn of(invocation: &Invocation) -> Result<Option<Self>> {
+        let read = |path: &Path| std::fs::read(path);
+        let packs = packs::load(&invocation.options.packs.extensions, &read).map_err(Error::msg)?;
+        let mut all =
+            Stage::current().map(|stage| stage.fingerprint()).unwrap_or_default().into_bytes();
+        let mut files = Vec::new();
+        for pack in packs.iter().filter(|pack| pack.folder.is_some()) {
+            files.extend(pack.files.keys().map(|name| pack.path(name)));
+            all.extend(pack.files.values().flat_map(|contents| contents.iter().chain(&[0])));
+        }
+        let pragma = |all| format!("{PRAGMA} x{:016x}", tailor_model::stable_hash(all));
+        Ok((!all.is_empty()).then(|| Self { files, pragma: pragma(all) }))
+    }
+
+    /// Lines for the preprocessed text that compile to nothing. ccache watches each file that a
+    /// line marker names; sccache drops the markers, and sees the pragma.
+    fn lines(&self) -> String {
+        let mut markers = String::new();
+        for path in &self.files {
+            let bytes = path.as_os_str().as_encoded_bytes().iter();
+            let name: String = bytes.map(|byte| format!("\\{byte:03o}")).collect();
+            _ = writeln!(markers, "# 1 \"{name}\" 1\n# 1 \"<command line>\" 2");
+        }
+        format!(
+            "#ifndef __ASSEMBLER__\n{markers}\
+             #pragma clang diagnostic push\n\
+             #pragma clang diagnostic ignored \"-Wunknown-pragmas\"\n\
+             {}\n\
+             #pragma clang diagnostic pop\n\
+             #endif",
+            self.pragma
+        )
+    }
+}

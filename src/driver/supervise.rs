@@ -1,0 +1,104 @@
+//! Runs clang, and removes what it leaves behind when it is interrupted or the disk is full.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::SystemTime;
+
+use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+const INTERRUPTS: [i32; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
+
+/// Runs a command that writes `outputs`. If an interrupt ends it, that ends this process too,
+/// which is how a shell or Make knows to stop.
+pub fn run(mut clang: Command, outputs: &[PathBuf]) -> io::Result<ExitStatus> {
+    let before: Vec<_> = outputs.iter().map(|output| modified(output)).collect();
+    let scratch = tempfile::Builder::new().prefix("tailor-").tempdir().ok();
+    clang.envs(scratch.iter().map(|scratch| ("TMPDIR", scratch.path())));
+    let start = scratch.as_ref().and_then(|scratch| fs::metadata(scratch).ok()?.modified().ok());
+    let status = wait(clang)?;
+    if status.success() {
+        return Ok(status);
+    }
+
+    let interrupt = status.signal().filter(|signal| INTERRUPTS.contains(signal));
+    for (output, before) in outputs.iter().zip(before) {
+        remove_drafts(output, start);
+        if interrupt.is_some() && modified(output) != before {
+            _ = fs::remove_file(output);
+        }
+    }
+    if let Some(signal) = interrupt {
+        drop(scratch);
+        signal_hook::low_level::emulate_default_handler(signal)?;
+    } else if let Some(scratch) = scratch
+        && files_in(scratch.path()).any(|file| file.extension() == Some("sh".as_ref()))
+    {
+        // Clang has crashed, and has told the user of the script here that repeats the crash.
+        _ = scratch.keep();
+    }
+    Ok(status)
+}
+
+/// Passes interrupts on. The child starts first, so that it ignores what our parent had us ignore.
+fn wait(mut command: Command) -> io::Result<ExitStatus> {
+    let mut child = command.spawn()?;
+    let Ok(mut signals) = Signals::new(INTERRUPTS.iter().chain([&SIGCHLD])) else {
+        return child.wait();
+    };
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        let interrupts = signals.wait().filter(|&signal| signal != SIGCHLD);
+        for signal in interrupts.filter_map(Signal::from_named_raw) {
+            kill_process(Pid::from_child(&child), signal)?;
+        }
+    }
+}
+
+/// When a regular file was last written. A device or a link, such as /dev/null, has no such time.
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn remove_drafts(output: &Path, start: Option<SystemTime>) {
+    for file in files_in(&output.with_file_name(".")) {
+        if file.file_name().is_some_and(|name| is_draft(name, output)) && modified(&file) >= start {
+            _ = fs::remove_file(file);
+        }
+    }
+}
+
+/// Clang writes `a.o` as `a-0123abcd.o.tmp`, and then renames it.
+fn is_draft(name: &OsStr, output: &Path) -> bool {
+    let (Some(stem), Some(whole)) = (output.file_stem(), output.file_name()) else { return false };
+    let (stem, whole) = (stem.as_encoded_bytes(), whole.as_encoded_bytes());
+    let middle = name.as_encoded_bytes().strip_prefix(stem).and_then(|rest| {
+        rest.strip_prefix(b"-")?.strip_suffix(b".tmp")?.strip_suffix(&whole[stem.len()..])
+    });
+    middle.is_some_and(|middle| middle.len() == 8 && middle.iter().all(u8::is_ascii_hexdigit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_outputs_own_drafts_match() {
+        let matches = |name: &str, output: &str| is_draft(name.as_ref(), output.as_ref());
+        assert!(matches("a-0123abcd.o.tmp", "out/a.o") && matches("a-0123abcd.tmp", "a"));
+        for name in ["a.o", "a-0123abcd.s.tmp", "ab-0123abcd.o.tmp", "a-my-notes.o.tmp"] {
+            assert!(!matches(name, "a.o"), "{name}");
+        }
+    }
+}
