@@ -3,10 +3,11 @@
 PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 GCC16 := $(TARGET)/gcc16
-C_SOURCES = $(wildcard crates/*/bridge/* crates/*/cpp/* crates/*/runtime/*)
-RUN_BENCH = PATH="$(TARGET)/release:$$PATH" "$(TARGET)/release/tailor-bench"
+C_SOURCES = $(wildcard crates/*/bridge/* crates/*/cpp/* crates/*/runtime/* src/commands/verify/*.c packaging/*.c)
+WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
+RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 
-.PHONY: build install demo test lint bench
+.PHONY: build install demo test lint bench package random-programs real-projects
 
 build:
 	scripts/install-deps build
@@ -16,6 +17,10 @@ install:
 	scripts/install-deps build
 	cargo install --locked --path . --root "$(PREFIX)"
 	ln -sf tailor-cc "$(PREFIX)/bin/tailor-c++"
+
+package: build
+	scripts/install-deps package
+	scripts/package "$(TARGET)/release" "$(TARGET)/package"
 
 demo: build
 	$(RUN_BENCH) demo
@@ -30,6 +35,7 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	clang-format-22 --dry-run --Werror $(C_SOURCES)
+	shellcheck scripts/* packaging/demo
 
 # For a part of it: make bench ARGS="workloads --only stb"
 bench: build
@@ -37,3 +43,13 @@ bench: build
 	test -x "$(GCC16)/bin/gcc" || micromamba create -y -q -p "$(GCC16)" -c conda-forge gxx=16 \
 		|| echo "GCC 16 is left out: it is installed with micromamba." >&2
 	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") --chart "$(TARGET)/workloads.svg" $(ARGS)
+
+# For a range of seeds: make random-programs ARGS="1 50"
+random-programs: build
+	scripts/install-deps test
+	$(WITH_TAILOR) scripts/random-programs $(ARGS)
+
+# For some of them: make real-projects ARGS="zlib lua"
+real-projects: build
+	scripts/install-deps projects
+	$(WITH_TAILOR) scripts/real-projects $(ARGS)
