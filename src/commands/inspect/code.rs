@@ -7,11 +7,8 @@ use anyhow::{Context, Result};
 use object::{
     Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
 };
-use tailor_model::record::{Record, SECTION};
+use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::target::DEFAULT;
-
-/// Holds a record for each function that has a target of its own.
-const OWN_TARGETS: &str = ".tailor.targets";
 
 /// One section of code.
 pub struct Code<'d> {
@@ -45,7 +42,7 @@ impl<'d> Code<'d> {
             }
         }
         for section in file.sections() {
-            if let Ok(name @ (SECTION | OWN_TARGETS)) = section.name() {
+            if let Ok(name @ (SECTION | TARGETS_SECTION)) = section.name() {
                 read_exemptions(file, &section, &mut all)
                     .with_context(|| format!("section {name}"))?;
             }
