@@ -10,7 +10,7 @@ use crate::context::Context;
 const VARIANTS: &str = "vector-function-abi-variant";
 const LANES: [u32; 5] = [2, 4, 8, 16, 32];
 /// The most instructions of a loop that gains from interleaving, and the fewest iterations.
-const SHORT_LOOP: usize = 16;
+const SHORT_LOOP: usize = 8;
 const MANY_TRIPS: u32 = 128;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
@@ -68,11 +68,18 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
             .insts()
             .filter(|inst| !matches!(inst.opcode(), Opcode::LLVMPHI | Opcode::LLVMGetElementPtr));
         let size = work.count();
-        let is_short = size <= SHORT_LOOP && at.max_trips().is_none_or(|trips| trips >= MANY_TRIPS);
+        // Negations for a static mode lengthen a loop later, and unrolling pays that back if it computes enough.
+        let is_static = |inst: &Inst| {
+            carrier::read(*inst)
+                .is_some_and(|operation| operation.env.mode_to_establish().is_some())
+        };
+        let longest =
+            if at.insts().filter(is_static).count() > 2 { 2 * SHORT_LOOP } else { SHORT_LOOP };
+        let is_short = size <= longest && at.max_trips().is_none_or(|trips| trips >= MANY_TRIPS);
         let names = hints.iter().filter_map(|hint| hint.operands().first()?.as_text());
         let is_free = names.into_iter().all(|name| name == "llvm.loop.mustprogress");
         if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
-            let copies = if size <= SHORT_LOOP / 2 { 4 } else { 2 };
+            let copies = if size <= SHORT_LOOP { 4 } else { 2 };
             let count = [
                 module.metadata_text("llvm.loop.interleave.count"),
                 module.int(32).constant(copies).into(),
