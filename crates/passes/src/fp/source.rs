@@ -89,9 +89,7 @@ fn apply_region<'m>(
             let quiet = Env { strict_snan: false, strict_except: false, ..*env };
             let env = if matches!(operation.op, Op::Class(_)) { quiet } else { *env };
             replace(inst, Emitter::before(inst).carrier(&Operation { env, ..operation }));
-        } else if let Some(name) =
-            calls::external_name(inst).filter(|name| library::is_complex_helper(name))
-        {
+        } else if calls::external_name(inst).is_some_and(|name| library::is_complex_helper(&name)) {
             // The helpers round several times, so no mode makes them exact, and the two kinds of nearest share one bound.
             let nearest =
                 |mode| if mode == Rounding::ToNearestAway { Rounding::ToNearest } else { mode };
