@@ -45,7 +45,7 @@ const TAKES_VALUE: &[&str] = &[
     "--serialize-diagnostics",
 ];
 
-const SOURCES: [&str; 6] = ["c", "cc", "cpp", "cxx", "C", "cl"];
+const SOURCES: [&str; 10] = ["c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP", "cl", "m"];
 
 pub struct Invocation {
     pub options: Options,
@@ -92,31 +92,43 @@ impl Invocation {
         self.arguments.iter().any(|argument| argument == flag)
     }
 
-    /// The file that `-o` names.
-    fn named_output(&self) -> Option<PathBuf> {
+    /// The inputs that their endings show to be source files.
+    pub fn sources(&self) -> Vec<&Path> {
+        let is_source = |input: &&Path| {
+            input.extension().is_some_and(|end| SOURCES.iter().any(|&known| end == known))
+        };
+        self.inputs().into_iter().map(|(_, input)| Path::new(input)).filter(is_source).collect()
+    }
+
+    /// The file that an option names, joined to it or after it.
+    fn file_of(&self, option: &str) -> Option<PathBuf> {
         let (mut named, mut arguments) = (None, self.arguments.iter());
         while let Some(argument) = arguments.next() {
             let text = argument.to_str().unwrap_or_default();
             let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
-            if let Some(joined) = text.strip_prefix("-o").filter(|rest| !rest.starts_with("bj")) {
+            if let Some(joined) = text.strip_prefix(option).filter(|_| !text.starts_with("-obj")) {
                 named = Some(value.map_or(joined.into(), PathBuf::from));
             }
         }
         named
     }
 
+    /// The files of Make rules that this command writes beside its output.
+    pub fn dependency_files(&self) -> Vec<PathBuf> {
+        match self.file_of("-MF") {
+            _ if !self.has("-MD") && !self.has("-MMD") => Vec::new(),
+            Some(path) => vec![path],
+            None => self.written().iter().map(|output| output.with_extension("d")).collect(),
+        }
+    }
+
     /// The main files that this command writes.
     pub fn written(&self) -> Vec<PathBuf> {
         let for_each_source = |ending| {
-            let inputs = self.inputs().into_iter().map(|(_, input)| Path::new(input));
-            inputs
-                .filter(|input| {
-                    input.extension().is_some_and(|end| SOURCES.iter().any(|&known| end == known))
-                })
-                .filter_map(|source| source.with_extension(ending).file_name().map(PathBuf::from))
-                .collect()
+            let name = |source: &Path| source.with_extension(ending).file_name().map(PathBuf::from);
+            self.sources().into_iter().filter_map(name).collect()
         };
-        match self.named_output() {
+        match self.file_of("-o") {
             Some(path) => Vec::from_iter((path != Path::new("-")).then_some(path)),
             None if self.makes_no_code() => Vec::new(),
             None if self.has("-S") => for_each_source("s"),
@@ -131,7 +143,7 @@ impl Invocation {
 
     /// The objects or the program that this command is told to write.
     pub fn outputs(&self) -> Vec<PathBuf> {
-        let is_told = self.has("-c") || self.named_output().is_some();
+        let is_told = self.has("-c") || self.file_of("-o").is_some();
         if is_told && !self.has("-S") && !self.makes_no_code() {
             self.written()
         } else {

@@ -2,7 +2,6 @@
 //! preprocessed text, and may compile that text in place of the source, on another machine.
 
 use std::ffi::OsString;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
@@ -13,11 +12,30 @@ use crate::profile::Stage;
 
 const PRAGMA: &str = "#pragma tailor_inputs";
 
-pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
+/// The hash under this name is for caches alone: such text may be compiled without reparsing.
+const REPARSE_PRAGMA: &str = "#pragma tailor_reparsed";
+
+/// `reparsed` gives the files and flags that `-fclone-reparse` reads.
+pub fn rewrite(
+    invocation: &mut Invocation,
+    reparsed: impl FnOnce() -> Result<Option<(Vec<PathBuf>, Vec<u8>)>>,
+) -> Result<()> {
     if invocation.has("-E") {
-        if let Some(unseen) = Unseen::of(invocation)? {
-            let lines = format!("-UTAILOR_INPUTS\n{}", unseen.lines());
-            invocation.added.extend(["-Xclang".into(), lines.into()]);
+        // What is no source, such as a linker script, could not hold a pragma.
+        if invocation.sources().is_empty() {
+            return Ok(());
+        }
+        let reparsed = if invocation.options.reparse { reparsed()? } else { None };
+        let reparsed = reparsed.map(|(files, mut all)| {
+            all.extend(files.iter().flat_map(std::fs::read).flatten());
+            Unseen::new(REPARSE_PRAGMA, files, all)
+        });
+        for unseen in Unseen::of(invocation)?.into_iter().chain(reparsed) {
+            // One argument has no room for the names of all the headers.
+            for lines in unseen.lines() {
+                let lines = format!("-UTAILOR_INPUTS\n#ifndef __ASSEMBLER__\n{lines}\n#endif");
+                invocation.added.extend(["-Xclang".into(), lines.into()]);
+            }
         }
         return Ok(());
     }
@@ -50,7 +68,7 @@ fn preprocessed_inputs(invocation: &Invocation) -> impl Iterator<Item = &Path> {
 }
 
 /// What shapes the object, though neither the flags nor an `#include` show its contents: the
-/// files of packs, and the stage of `tailor profile`.
+/// files of packs, the stage of `tailor profile`, and the text that other levels see.
 struct Unseen {
     files: Vec<PathBuf>,
     /// Holds a hash of it all.
@@ -68,27 +86,30 @@ impl Unseen {
             files.extend(pack.files.keys().map(|name| pack.path(name)));
             all.extend(pack.files.values().flat_map(|contents| contents.iter().chain(&[0])));
         }
-        let pragma = |all| format!("{PRAGMA} x{:016x}", tailor_model::stable_hash(all));
-        Ok((!all.is_empty()).then(|| Self { files, pragma: pragma(all) }))
+        Ok((!all.is_empty()).then(|| Self::new(PRAGMA, files, all)))
+    }
+
+    fn new(pragma: &str, files: Vec<PathBuf>, contents: Vec<u8>) -> Self {
+        Self { files, pragma: format!("{pragma} x{:016x}", tailor_model::stable_hash(contents)) }
     }
 
     /// Lines for the preprocessed text that compile to nothing. ccache watches each file that a
     /// line marker names; sccache drops the markers, and sees the pragma.
-    fn lines(&self) -> String {
-        let mut markers = String::new();
-        for path in &self.files {
-            let bytes = path.as_os_str().as_encoded_bytes().iter();
-            let name: String = bytes.map(|byte| format!("\\{byte:03o}")).collect();
-            _ = writeln!(markers, "# 1 \"{name}\" 1\n# 1 \"<command line>\" 2");
-        }
-        format!(
-            "#ifndef __ASSEMBLER__\n{markers}\
-             #pragma clang diagnostic push\n\
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let markers = self.files.iter().map(|path| {
+            let spell = |&byte: &u8| match byte {
+                b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z' => char::from(byte).to_string(),
+                _ => format!("\\{byte:03o}"),
+            };
+            let name: String = path.as_os_str().as_encoded_bytes().iter().map(spell).collect();
+            format!("# 1 \"{name}\" 1\n# 1 \"<command line>\" 2")
+        });
+        markers.chain([format!(
+            "#pragma clang diagnostic push\n\
              #pragma clang diagnostic ignored \"-Wunknown-pragmas\"\n\
              {}\n\
-             #pragma clang diagnostic pop\n\
-             #endif",
+             #pragma clang diagnostic pop",
             self.pragma
-        )
+        )])
     }
 }

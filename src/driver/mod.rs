@@ -5,16 +5,17 @@ mod caches;
 mod control;
 mod fp;
 mod packs;
+mod reparsed;
 mod response;
 mod supervise;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
 pub use arguments::Invocation;
+use supervise::Written;
 use tailor_model::options;
 
 use crate::profile::Stage;
@@ -49,7 +50,7 @@ pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> 
 }
 
 /// That command, and the files that it writes.
-fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Vec<PathBuf>)> {
+fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Written)> {
     let tool = match language {
         Language::C => toolchain::CLANG,
         Language::Cxx => toolchain::CLANG_CXX,
@@ -57,10 +58,11 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Vec
     let mut clang = Command::new(tool.find()?);
     if arguments.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         clang.args(arguments);
-        return Ok((clang, Vec::new()));
+        return Ok((clang, Written::default()));
     }
 
-    let mut invocation = Invocation::parse(response::expand(arguments)?)?;
+    let given = response::expand(arguments)?;
+    let mut invocation = Invocation::parse(given.clone())?;
     let splits_compile = |argument: &OsString| {
         ["-save-temps", "--save-temps", "-fembed-bitcode"]
             .iter()
@@ -79,13 +81,13 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Vec
     control::rewrite(&mut invocation)?;
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
-    caches::rewrite(&mut invocation)?;
+    caches::rewrite(&mut invocation, || reparsed::sources(language, &given))?;
     if let Some(stage) = Stage::current() {
         stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
         invocation.added.push(stage.clang_flag());
     }
 
-    let written = invocation.written();
+    let written = Written { outputs: invocation.written(), rules: invocation.dependency_files() };
     let plugin = plugins::FRONT_END.path()?.into_os_string();
     let mut pass_plugin = OsString::from("-fpass-plugin=");
     pass_plugin.push(&plugin);

@@ -14,10 +14,19 @@ use signal_hook::iterator::Signals;
 
 const INTERRUPTS: [i32; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
 
-/// Runs a command that writes `outputs`. If an interrupt ends it, that ends this process too,
+/// The files that a command writes.
+#[derive(Default)]
+pub struct Written {
+    pub outputs: Vec<PathBuf>,
+    /// Those that hold Make rules.
+    pub rules: Vec<PathBuf>,
+}
+
+/// Runs the command. If an interrupt ends it, that ends this process too,
 /// which is how a shell or Make knows to stop.
-pub fn run(mut clang: Command, outputs: &[PathBuf]) -> io::Result<ExitStatus> {
-    let before: Vec<_> = outputs.iter().map(|output| modified(output)).collect();
+pub fn run(mut clang: Command, written: &Written) -> io::Result<ExitStatus> {
+    let files = || written.outputs.iter().chain(&written.rules);
+    let before: Vec<_> = files().map(|file| modified(file)).collect();
     let scratch = tempfile::Builder::new().prefix("tailor-").tempdir().ok();
     clang.envs(scratch.iter().map(|scratch| ("TMPDIR", scratch.path())));
     let start = scratch.as_ref().and_then(|scratch| fs::metadata(scratch).ok()?.modified().ok());
@@ -27,10 +36,14 @@ pub fn run(mut clang: Command, outputs: &[PathBuf]) -> io::Result<ExitStatus> {
     }
 
     let interrupt = status.signal().filter(|signal| INTERRUPTS.contains(signal));
-    for (output, before) in outputs.iter().zip(before) {
-        remove_drafts(output, start);
-        if interrupt.is_some() && modified(output) != before {
-            _ = fs::remove_file(output);
+    for (file, before) in files().zip(before) {
+        remove_drafts(file, start);
+        // After an error, clang removes the output that failed, but keeps its rules.
+        let is_cut_short = || {
+            written.rules.contains(file) && fs::read(file).is_ok_and(|text| !text.ends_with(b"\n"))
+        };
+        if modified(file) != before && (status.signal().is_some() || is_cut_short()) {
+            _ = fs::remove_file(file);
         }
     }
     if let Some(signal) = interrupt {

@@ -1,6 +1,6 @@
 //! What `tailor verify` prints.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
@@ -118,8 +118,22 @@ impl Report {
         }
         self.print_times(out)?;
         writeln!(out)?;
-        for place in self.levels.iter().flat_map(|row| &row.varying).collect::<BTreeSet<_>>() {
-            writeln!(out, "Not compared, because it varies between runs at one level: {place}")?;
+        let mut varying: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for row in &self.levels {
+            for place in row
+                .varying
+                .iter()
+                .filter(|_| row.name == baseline.name || row.varying != baseline.varying)
+            {
+                varying.entry(place).or_default().push(row.name.as_str());
+            }
+        }
+        for (place, levels) in varying {
+            let levels = levels.join(", ");
+            writeln!(
+                out,
+                "Not compared, because it varies between runs at one level: {place} (seen at {levels})"
+            )?;
         }
         Ok(writeln!(out, "{}", self.conclusion())?)
     }

@@ -10,7 +10,7 @@ const SAME: &str = "same() { $THROUGH tailor-cc -Wall -Werror -c \"$@\" -o throu
 
 const OWN_PACK: &str = "unsigned long ones(unsigned long x) { return count_ones(x); }\n";
 
-/// Changes the flags, a pack and a profile. Each change must change the object.
+/// Changes the flags, a pack, reparsed code and a profile. Each must change the object.
 const CHANGES: &str = r#"
     changed() { cp through.o before.o; same "$@"; if cmp -s before.o through.o; then echo "no change: $*"; exit 1; fi; }
     same -O2 program.c; same -O2 program.c
@@ -22,6 +22,12 @@ const CHANGES: &str = r#"
     changed -O1 -fextension=./own ones.c
     sed -i 's/\["popcnt"\]/["sse2"]/' own/pack.toml; age own/*
     changed -O1 -fextension=./own ones.c
+    printf 'int wide(void) {\n#ifdef __AVX2__\n#include "wide.h"\n#endif\nreturn 0; }\n' >wide.c
+    for text in 'return 1;' 'return VALUE;'; do
+        echo "$text" >wide.h; age wide.?
+        changed -O1 -fclone-reparse -fclone-targets=avx2 -DVALUE=2 wide.c
+    done
+    changed -O1 -fclone-reparse -fclone-targets=avx2 -DVALUE=3 wide.c
     tailor-cc -O2 -fprofile-generate program.c
     LLVM_PROFILE_FILE=raw ./a.out >/dev/null
     for weight in 1 0; do
@@ -84,8 +90,7 @@ fn distcc_compiles_remotely_what_it_can() {
              trap \"kill $!\" EXIT
              until grep -q listening server.log; do kill -0 $!; sleep 0.1; done"
         ),
-        "echo 'int wide(void) {\n#ifdef __AVX2__\nreturn 1;\n#endif\nreturn 0; }' >wide.c
-         same -O2 -fclone-reparse wide.c; cat server.log",
+        "cat server.log",
     );
     assert_matches(&log, r"COMPILE_OK.*program.c[\s\S]*COMPILE_OK.*crc.c");
 }

@@ -35,7 +35,7 @@ fn an_interrupt_leaves_no_files() {
     sandbox.ok("mkdir out tmp; mkfifo slow.h");
     for (signal, status, flags) in [("INT", 130, "-c"), ("TERM", 143, "")] {
         let left = sandbox.ok(&format!(
-            "set -m; TMPDIR=$PWD/tmp tailor-cc -O2 -fintegrated-cc1 -include slow.h {flags} program.c -o out/made &
+            "set -m; TMPDIR=$PWD/tmp env --default-signal tailor-cc -O2 -include slow.h {flags} program.c -o out/made &
              exec 3>slow.h; kill -{signal} -- -$!; wait $! || echo $?; find out tmp -mindepth 1"
         ));
         assert_eq!(left, format!("{status}\n"));
@@ -55,9 +55,10 @@ fn a_full_disk_is_an_error_and_leaves_no_files() {
         "mkdir disk; mount -t tmpfs -o size=4k none disk
          export XDG_CACHE_HOME=$PWD/disk TMPDIR=$PWD/disk
          tailor-cc -O2 -c program.c
-         for flags in -c -S -E ''; do
+         for flags in '-c -MD' -S -E ''; do
              tailor-cc -O2 -g -fclone=all -include stdio.h $flags program.c -o disk/made && exit 9
          done
+         TMPDIR=$PWD tailor-cc program.o -o disk/made && exit 9
          find disk -type f",
     );
     let done = sandbox.run("unshare -rm sh -e on-small-disk");
