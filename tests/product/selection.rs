@@ -18,6 +18,7 @@ fn versions(flags: &str, function: &str) -> Vec<String> {
 #[test]
 fn each_function_gets_the_levels_at_which_it_gains() {
     assert_eq!(versions("-O2", "scale"), ["default", "x86_64_v3", "x86_64_v4x"]);
+    assert_eq!(versions("-O2", "blend"), ["default", "x86_64_v3", "x86_64_v4x"]);
     assert_eq!(versions("-O2", "ones"), ["default", "x86_64_v2"]);
     assert_eq!(versions("-O2", "multiply"), ["default", "x86_64_v3", "x86_64_v4", "x86_64_v4x"]);
     for function in ["chase", "ordered_sum", "rarely"] {

@@ -15,6 +15,11 @@ void multiply(unsigned long *restrict cells, const unsigned long *by, int count)
     cells[i] *= by[i];
 }
 
+void blend(unsigned char *out, const unsigned char *a, const unsigned char *b, int count) {
+  for (int i = 0; i < count; i++)
+    out[i] = (a[i] * 77 + b[i] * 179) >> 8;
+}
+
 OPAQUE int ones(unsigned long bits) { return __builtin_popcountl(bits); }
 
 OPAQUE int between(const struct node *node) { return ones(node->bits) + 1; }

@@ -36,8 +36,9 @@ impl Gain {
             return self.saved > DISPATCH_COST && heat.is_noticeable(self.saved);
         }
         // Without loops, the estimate needs no guess at trip counts, and can be trusted further.
-        // With them, the larger the function, the larger the share that it must save.
-        let share = if self.has_loops { (self.size / 2500.0).clamp(0.1, 0.5) } else { 0.06 };
+        // With them, the larger the function, the larger the share that it must save. Shares run
+        // low, as LLVM gives even odds to each check that stands before a vector loop.
+        let share = if self.has_loops { (self.size / 2500.0).clamp(0.05, 0.5) } else { 0.06 };
         self.saved > DISPATCH_COST
             && (self.saved >= share * self.whole || self.saved >= 2.0 * self.size)
     }

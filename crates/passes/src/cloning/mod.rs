@@ -8,6 +8,7 @@
 
 pub mod abi;
 mod automatic;
+mod bfloat;
 mod bind;
 mod dispatch;
 mod family;

@@ -1,7 +1,7 @@
 //! Readies each version for the vectorizer, now that nothing more is inlined into it.
 
 use super::family::Families;
-use super::{abi, reordering, targets};
+use super::{abi, bfloat, reordering, targets};
 use crate::context::Context;
 use crate::pipeline::{Pass, When};
 
@@ -18,6 +18,7 @@ fn run(cx: &Context) {
         for version in &family.versions {
             // Earlier, a different tuning could have kept a callee from being inlined.
             targets::tune(machine, version.function, &version.target);
+            bfloat::keep_rounding(machine, version.function, family.fallback);
         }
         family.bodies().for_each(|body| reordering::fix_widths(cx, body));
     }

@@ -75,13 +75,8 @@ impl<'m> Pricer<'_, 'm> {
                 2
             };
         }
-        if inst.opcode() == Opcode::LLVMMul
-            && ty.is_vector()
-            && ty.scalar().int_bits() == Some(32)
-            && self.multiplies_lanes
-        {
-            // One instruction from then on, which LLVM prices anew for each level.
-            return 2 * self.registers(ty);
+        if let Some(weight) = self.lane_weight(inst) {
+            return weight * self.registers(ty);
         }
         let cost = fp::cost(self.cx, inst).or_else(|| self.analysis.cost(inst)).unwrap_or(1);
         // The model gives every call one price, but a vector operation that is lowered later
@@ -90,6 +85,23 @@ impl<'m> Pricer<'_, 'm> {
             .callee()
             .is_some_and(|callee| callee.is_declaration() && callee.intrinsic_name().is_none());
         if is_opaque { cost * self.registers(ty) } else { cost }
+    }
+
+    /// The weight of an integer vector operation that is one instruction for each register.
+    /// LLVM prices these by the slowest CPU of each level, which hides what wider vectors gain.
+    fn lane_weight(&self, inst: Inst<'m>) -> Option<u32> {
+        let bits = inst.ty().is_vector().then(|| inst.ty().scalar().int_bits())??;
+        match inst.opcode() {
+            Opcode::LLVMZExt if inst.operand(0).ty().scalar().int_bits() == Some(bits / 2) => {
+                Some(1)
+            }
+            Opcode::LLVMMul if bits == 16 => Some(1),
+            Opcode::LLVMMul if bits == 32 && self.multiplies_lanes => Some(2),
+            Opcode::LLVMShl | Opcode::LLVMLShr if bits == 16 && inst.operand(1).is_constant() => {
+                Some(1)
+            }
+            _ => None,
+        }
     }
 
     fn registers(&self, ty: Type<'m>) -> u32 {
