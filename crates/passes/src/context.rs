@@ -21,7 +21,6 @@ pub struct Context<'a, 'm> {
     pub module: Module<'m>,
     pub options: &'static Options,
     /// What stood between the angle brackets, if the pass was named as `name<parameters>`.
-    #[allow(dead_code)]
     pub parameters: &'a str,
     machine: OnceCell<Option<Machine>>,
     profile_total: OnceCell<Option<u64>>,

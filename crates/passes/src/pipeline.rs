@@ -4,54 +4,91 @@ use tailor_llvm::Function;
 use tailor_llvm::plugin::{Hook, Host, Plugin};
 
 use crate::context::{Context, options};
-use crate::{annotations, cloning, contraction, control, default_target, fp, packs, queries};
+use crate::{
+    annotations, cloning, contraction, control, default_target, fp, machine, packs, queries,
+};
 
 /// Before LLVM simplifies and inlines.
-const START: &[&[Pass]] = &[
-    &[cloning::reparse::LINK, default_target::SPELL_OUT, annotations::READ],
-    control::START,
-    fp::START,
-    packs::START,
-    &[
-        contraction::SPLIT,
-        queries::LIFT,
-        cloning::MARKED,
-        cloning::reparse::MERGE,
-        queries::FOLD,
-        cloning::BIND,
-    ],
-    control::AFTER_MARKED,
+const START: &[Pass] = &[
+    // Take in what the front end recorded.
+    cloning::reparse::LINK,
+    default_target::SPELL_OUT,
+    annotations::READ,
+    control::APPLY,
+    queries::CHECK_FEATURES,
+    // Settle what each operation means, so that every clone inherits it.
+    fp::LIFT,
+    fp::SPLIT_MULADD,
+    fp::COMMIT,
+    fp::PREPARE,
+    machine::LIFT,
+    packs::BIND,
+    packs::KERNELS,
+    contraction::SPLIT,
+    queries::LIFT,
+    // Clone what the user asked for.
+    cloning::MARKED,
+    cloning::reparse::MERGE,
+    queries::FOLD,
+    cloning::BIND,
+    control::CHECK,
+    queries::FOLD_PRESENT_FEATURES,
 ];
+
+/// On each function, between inlining into it and simplifying it.
+const AFTER_INLINING: &[FunctionPass] = &[fp::SETTLE, fp::PROTECT];
+
+/// On each function, after each run of instcombine.
+const PEEPHOLE: &[FunctionPass] = &[fp::INFER, fp::SIMPLIFY, fp::ALGEBRA, fp::MERGE, fp::HOIST];
 
 /// After inlining, before LLVM vectorizes.
-const EARLY: &[&[Pass]] = &[
-    fp::EARLY,
-    &[cloning::POSTPONED, cloning::AUTOMATIC, queries::FOLD, cloning::INLINE],
-    packs::EARLY,
-    &[cloning::PREPARE],
-    control::EARLY,
+const EARLY: &[Pass] = &[
+    fp::RELEASE,
+    fp::WIDEN_ALL,
+    // Clone the rest.
+    cloning::POSTPONED,
+    cloning::AUTOMATIC,
+    // Let each function use what its target offers.
+    queries::FOLD,
+    cloning::INLINE,
+    packs::LOWER,
+    contraction::PIN,
+    cloning::PREPARE,
+    queries::FOLD_FEATURES,
+    control::OPTIMIZE,
 ];
 
+/// On each function, just before the loop vectorizer.
+pub const VECTORIZER_START: &[FunctionPass] = &[fp::SIMPLIFY, fp::HOIST, fp::WIDEN, fp::INTERLEAVE];
+
 /// After vectorizing, before the sanitizers and code generation.
-const LAST: &[&[Pass]] = &[
-    &[cloning::PRUNE, cloning::HOIST, cloning::DISPATCH, queries::FOLD, cloning::BIND],
-    control::LAST,
-    packs::LAST,
-    fp::LAST,
-    &[cloning::FINISH, queries::LOWER],
+const LAST: &[Pass] = &[
+    // Decide which clones stay, and connect them.
+    cloning::PRUNE,
+    cloning::HOIST,
+    cloning::DISPATCH,
+    queries::FOLD,
+    cloning::BIND,
+    // Leave IR that stock LLVM compiles.
+    control::FINISH,
+    packs::FORGET,
+    contraction::PIN,
+    machine::PLAIN_CALLS,
+    fp::LOWER,
+    cloning::FINISH,
+    queries::LOWER,
 ];
 
 /// Passes that run only where a pipeline's text names them.
-const BY_NAME: &[&[Pass]] = &[&[LIST], control::BY_NAME, fp::BY_NAME, packs::BY_NAME];
-
-/// On each function, between inlining into it and simplifying it.
-const AFTER_INLINING: &[FunctionPass] = fp::AFTER_INLINING;
-
-/// On each function, after each run of instcombine.
-const PEEPHOLE: &[FunctionPass] = fp::PEEPHOLE;
-
-/// On each function, just before the loop vectorizer.
-const VECTORIZER_START: &[FunctionPass] = fp::VECTORIZER_START;
+const BY_NAME: &[Pass] = &[
+    LIST,
+    queries::CPU_FEATURES,
+    queries::JULIA_CPU_FEATURES,
+    fp::INFER_ALL,
+    fp::EXPORT,
+    fp::FLAGS,
+    packs::REPLACE,
+];
 
 pub struct Pass {
     /// Its name in `opt -passes=`.
@@ -90,7 +127,7 @@ const LIST: Pass = Pass {
 };
 
 fn module_passes() -> impl Iterator<Item = &'static Pass> {
-    [START, EARLY, LAST, BY_NAME].into_iter().flatten().copied().flatten()
+    [START, EARLY, LAST, BY_NAME].into_iter().flatten()
 }
 
 fn function_passes() -> impl Iterator<Item = &'static FunctionPass> {
@@ -152,8 +189,7 @@ impl Plugin for Tailor {
                     .for_each(|pass| (pass.run)(&cx));
             }
         };
-        let passes = stage.iter().copied().flatten();
-        for pass in passes.filter(|pass| options.finish || pass.when == When::Always) {
+        for pass in stage.iter().filter(|pass| options.finish || pass.when == When::Always) {
             (pass.run)(&cx);
             verify_after(&cx, pass);
         }

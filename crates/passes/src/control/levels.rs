@@ -10,8 +10,7 @@ use tailor_model::control::optimization::{Level, Settings, Switch};
 use super::facts::{self, LOOP_PRAGMAS, OPTNONE};
 use crate::cloning::is_dispatcher;
 use crate::context::Context;
-use crate::fp;
-use crate::pipeline::{Pass, When};
+use crate::pipeline::{Pass, VECTORIZER_START, When};
 
 pub const OPTIMIZE: Pass = Pass {
     name: "tailor-optimize-functions",
@@ -193,7 +192,7 @@ fn simplification(level: Level) -> &'static str {
 
 fn vectorize<'m>(cx: &Context<'_, 'm>, function: Function<'m>, settings: &Settings, file: Level) {
     let is_on = |switch| settings.loop_switch(switch).unwrap_or(file.transforms_loops());
-    for pass in fp::VECTORIZER_START {
+    for pass in VECTORIZER_START {
         (pass.run)(cx, function);
     }
     cx.run(function, READY_LOOPS);

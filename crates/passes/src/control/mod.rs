@@ -17,25 +17,19 @@ mod startup;
 mod wide;
 
 use file::File;
+pub use levels::{FINISH, OPTIMIZE};
 
 use crate::context::Context;
 use crate::pipeline::{Pass, When};
-use crate::queries;
 
-pub const START: &[Pass] = &[APPLY, queries::CHECK_FEATURES];
-pub const AFTER_MARKED: &[Pass] = &[CHECK, queries::FOLD_PRESENT_FEATURES];
-pub const EARLY: &[Pass] = &[queries::FOLD_FEATURES, levels::OPTIMIZE];
-pub const LAST: &[Pass] = &[levels::FINISH];
-pub const BY_NAME: &[Pass] = &[queries::CPU_FEATURES, queries::JULIA_CPU_FEATURES];
-
-const APPLY: Pass = Pass {
+pub const APPLY: Pass = Pass {
     name: "tailor-apply-options",
     about: "Apply each function's target and optimize options",
     when: When::Finishing,
     run: apply,
 };
 
-const CHECK: Pass = Pass {
+pub const CHECK: Pass = Pass {
     name: "tailor-check-targets",
     about: "Check that each clone can run its intrinsics, and adapt calls across targets",
     when: When::Finishing,

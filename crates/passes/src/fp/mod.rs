@@ -24,26 +24,21 @@ mod widen;
 
 use tailor_llvm::Function;
 
+pub use self::flags::PASS as FLAGS;
+pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
+pub use self::lower::{PASS as LOWER, SPLIT_MULADD};
 use crate::context::Context;
 use crate::pipeline::{FunctionPass, Pass, When};
 
-pub const START: &[Pass] = &[LIFT, lower::SPLIT_MULADD, fuse::COMMIT, PREPARE];
-pub const AFTER_INLINING: &[FunctionPass] = &[SETTLE, PROTECT];
-pub const PEEPHOLE: &[FunctionPass] = &[INFER, SIMPLIFY, ALGEBRA, MERGE, HOIST];
-pub const EARLY: &[Pass] = &[fuse::RELEASE, WIDEN_ALL];
-pub const VECTORIZER_START: &[FunctionPass] = &[SIMPLIFY, HOIST, WIDEN, INTERLEAVE];
-pub const LAST: &[Pass] = &[lower::PASS];
-pub const BY_NAME: &[Pass] = &[INFER_ALL, EXPORT, flags::PASS];
-
-const LIFT: Pass = Pass {
+pub const LIFT: Pass = Pass {
     name: "tailor-fp-lift",
     about: "Turn fpenv operations and constrained intrinsics into carriers",
     when: When::Always,
     run: lift::run,
 };
 
-const PREPARE: Pass = Pass {
+pub const PREPARE: Pass = Pass {
     name: "tailor-fp-prepare",
     about: "Run what must precede LLVM's first simplification",
     when: When::Always,
@@ -53,7 +48,7 @@ const PREPARE: Pass = Pass {
     },
 };
 
-const INFER_ALL: Pass = Pass {
+pub const INFER_ALL: Pass = Pass {
     name: "tailor-fp-attrs",
     about: "Infer fixed_fpenv for the whole module, callees first",
     when: When::Always,
@@ -61,7 +56,7 @@ const INFER_ALL: Pass = Pass {
 };
 
 /// The choice of functions to clone asks which loops can vectorize.
-const WIDEN_ALL: Pass = Pass {
+pub const WIDEN_ALL: Pass = Pass {
     name: "tailor-fp-widen-all",
     about: "Run tailor-fp-widen on the whole module",
     when: When::Finishing,
@@ -72,62 +67,62 @@ const WIDEN_ALL: Pass = Pass {
     },
 };
 
-const EXPORT: Pass = Pass {
+pub const EXPORT: Pass = Pass {
     name: "tailor-fp-export",
     about: "Turn carriers into the form that prints as fpenv syntax",
     when: When::Always,
     run: export::run,
 };
 
-const SETTLE: FunctionPass = FunctionPass {
+pub const SETTLE: FunctionPass = FunctionPass {
     name: "tailor-fp-settle",
     about: "Update fixed_fpenv and fpstatus_read after inlining",
     run: settle::settle,
 };
 
-const INFER: FunctionPass = FunctionPass {
+pub const INFER: FunctionPass = FunctionPass {
     name: "tailor-fp-infer",
     about: "Infer fixed_fpenv where no mode can change",
     run: settle::infer,
 };
 
-const SIMPLIFY: FunctionPass = FunctionPass {
+pub const SIMPLIFY: FunctionPass = FunctionPass {
     name: "tailor-fp-simplify",
     about: "Fold, simplify and delete operations by their fpenv",
     run: simplify::run,
 };
 
-const MERGE: FunctionPass = FunctionPass {
+pub const MERGE: FunctionPass = FunctionPass {
     name: "tailor-fp-merge",
     about: "Merge equal operations across calls that keep the modes",
     run: motion::merge,
 };
 
-const HOIST: FunctionPass = FunctionPass {
+pub const HOIST: FunctionPass = FunctionPass {
     name: "tailor-fp-hoist",
     about: "Hoist operations out of loops whose calls keep the modes",
     run: motion::hoist,
 };
 
-const WIDEN: FunctionPass = FunctionPass {
+pub const WIDEN: FunctionPass = FunctionPass {
     name: "tailor-fp-widen",
     about: "Offer the vectorizers wide forms of operations with an fpenv",
     run: widen::run,
 };
 
-const INTERLEAVE: FunctionPass = FunctionPass {
+pub const INTERLEAVE: FunctionPass = FunctionPass {
     name: "tailor-fp-interleave",
     about: "Ask the vectorizer to interleave short loops of operations with an fpenv",
     run: widen::interleave,
 };
 
-const ALGEBRA: FunctionPass = FunctionPass {
+pub const ALGEBRA: FunctionPass = FunctionPass {
     name: "tailor-fp-algebra",
     about: "Apply the fast-math identities that all operations involved allow",
     run: algebra::run,
 };
 
-const PROTECT: FunctionPass = FunctionPass {
+pub const PROTECT: FunctionPass = FunctionPass {
     name: "tailor-fp-protect",
     about: "Hide precise operations from the reassociation of their users",
     run: precise::protect,

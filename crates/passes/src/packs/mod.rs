@@ -16,21 +16,18 @@ mod wishes;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+pub use bind::BIND;
+pub use lower::{LOWER, REPLACE};
+pub use opencl::KERNELS;
 use tailor_llvm::packs::is_intrinsic;
 use tailor_llvm::{Function, Module, TargetTables};
 use tailor_model::arch::Triple;
 use tailor_model::packs::{self, Builtin, Code, Lowering, Pack};
 use tailor_model::suggestion;
+pub use wishes::FORGET;
 pub use wishes::{SCALAR, Wishes, has_better_lowering, wanted_by};
 
 use crate::context::Context;
-use crate::pipeline::Pass;
-use crate::{contraction, machine};
-
-pub const START: &[Pass] = &[machine::LIFT, bind::BIND, opencl::KERNELS];
-pub const EARLY: &[Pass] = &[lower::LOWER, contraction::PIN];
-pub const LAST: &[Pass] = &[wishes::FORGET, contraction::PIN, machine::PLAIN_CALLS];
-pub const BY_NAME: &[Pass] = &[lower::REPLACE];
 
 /// The packs that `-fextension` names. They are read once in a process.
 fn loaded(cx: &Context) -> Result<&'static [Pack], &'static str> {
