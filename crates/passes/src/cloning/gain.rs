@@ -18,10 +18,15 @@ pub const DISPATCH_COST: f64 = 3.0;
 /// A loop that gains less than this share counts as unchanged, however often it runs.
 const NOISE: f64 = 0.12;
 
+/// A loop that gains this share counts even where other loops seem to take all the time.
+const CLEAR: f64 = 0.22;
+
 /// The gain of one call of a function.
 #[derive(Default)]
 pub struct Gain {
     saved: f64,
+    /// The part of that in loops that gain clearly.
+    clearly_saved: f64,
     /// What the call costs on the lower target.
     whole: f64,
     size: f64,
@@ -40,7 +45,7 @@ impl Gain {
         // low, as LLVM gives even odds to each check that stands before a vector loop.
         let share = if self.has_loops { (self.size / 2500.0).clamp(0.05, 0.5) } else { 0.06 };
         self.saved > DISPATCH_COST
-            && (self.saved >= share * self.whole || self.saved >= 2.0 * self.size)
+            && (self.saved >= share * self.whole || self.clearly_saved >= 2.0 * self.size)
     }
 
     /// Whether a clone is worth its size even if few CPUs will run it.
@@ -90,6 +95,7 @@ impl Weights {
         };
         for (region, (whole, saved)) in regions.into_iter().enumerate() {
             gain.whole += whole;
+            gain.clearly_saved += if saved >= CLEAR * whole { saved } else { 0.0 };
             // The entry block is in no loop, so the first region is the code outside loops.
             gain.saved += if region == 0 || saved.abs() >= NOISE * whole { saved } else { 0.0 };
         }

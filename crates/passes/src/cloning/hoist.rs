@@ -136,8 +136,13 @@ impl<'m> Hoister<'_, 'm> {
             else {
                 continue;
             };
-            if !below.targets.is_empty() {
-                reach.crossings += analysis.frequency(call.block()) * below.crossings;
+            // A callee with loops that only some iterations call is a refill or a slow path.
+            let frequency = analysis.frequency(call.block());
+            let is_occasional = analysis
+                .loop_of(call.block())
+                .is_some_and(|at| frequency < 0.6 * analysis.frequency(at.header()));
+            if !below.targets.is_empty() && (below.has_leaf || !is_occasional) {
+                reach.crossings += frequency * below.crossings;
                 reach.has_leaf |= below.has_leaf;
                 reach.targets.extend(below.targets);
                 reach.through.push(callee);

@@ -28,6 +28,7 @@ pub struct Selection<'t> {
 struct Survey<'m> {
     all: f64,
     in_vectorizable_loops: f64,
+    in_copying_loops: f64,
     float_arithmetic: f64,
     /// A marked function that is called in a loop, and could be inlined there.
     marked_callee: Option<Function<'m>>,
@@ -49,7 +50,11 @@ pub fn select<'m, 't>(
     let is_weighty = |part: f64| {
         heat.map_or(part >= size || part >= 0.1 * survey.all, |heat| heat.is_noticeable(part))
     };
-    let reason = if survey.in_vectorizable_loops > 0.0 && is_weighty(survey.in_vectorizable_loops) {
+    // Amid other work, a loop that copies is most often a short or overlapping move.
+    let is_a_copy = survey.in_copying_loops >= 0.75 * survey.all;
+    let reason = if is_a_copy
+        || (survey.in_vectorizable_loops > 0.0 && is_weighty(survey.in_vectorizable_loops))
+    {
         "it has a loop that vectorizes".to_owned()
     } else if cheaper.iter().any(gain::Gain::is_worth_a_clone) {
         "it has operations that take fewer instructions there".to_owned()
@@ -90,8 +95,10 @@ fn survey<'m>(cx: &Context<'_, 'm>, families: &Families<'m>, function: Function<
         };
         survey.all += weight(|_| true);
         survey.float_arithmetic += weight(is_float_arithmetic);
-        if at.is_some_and(|at| vectorizable.contains(&at)) {
-            survey.in_vectorizable_loops += weight(|_| true);
+        match at.filter(|at| vectorizable.contains(at)) {
+            Some(at) if only_copies(at) => survey.in_copying_loops += weight(|_| true),
+            Some(_) => survey.in_vectorizable_loops += weight(|_| true),
+            None => {}
         }
         let callees = block.insts().filter(|_| at.is_some()).filter_map(Inst::callee);
         let mut marked = callees.filter(|&callee| {
@@ -134,6 +141,16 @@ fn is_pure_library_call(callee: Function) -> bool {
     let is_pure =
         callee.attributes().get("memory").and_then(|memory| memory.int_value()) == Some(0);
     callee.is_declaration() && is_pure && !callee.attributes().has(crate::packs::SCALAR)
+}
+
+/// Whether all that a loop does is to store the one value that it loads.
+fn only_copies(at: Loop) -> bool {
+    let is_load =
+        |value: Value| value.as_inst().is_some_and(|inst| inst.opcode() == Opcode::LLVMLoad);
+    let count = |opcode| at.insts().filter(|inst| inst.opcode() == opcode).count();
+    let mut stores = at.insts().filter(|inst| inst.opcode() == Opcode::LLVMStore);
+    (count(Opcode::LLVMLoad), count(Opcode::LLVMStore), at.blocks().len()) == (1, 1, 1)
+        && stores.all(|store| is_load(store.operand(0)) && store.operand(0).users().len() == 1)
 }
 
 fn may_vectorize(at: Loop) -> bool {
