@@ -77,7 +77,7 @@ const Reading &tailor::readTarget(const TargetInfo &Info, StringRef List) {
   static auto *Known = new llvm::StringMap<llvm::StringMap<Reading>>;
   const std::string &Triple = Info.getTriple().str();
   auto [Entry, IsNew] = (*Known)[Triple].try_emplace(List);
-  if (IsNew && (!Info.getTriple().isX86() || List == "default"))
+  if (IsNew && List == "default")
     Entry->second.Target = List;
   else if (IsNew)
     tailor_read_target_options({str(Triple), &Info, knows}, str(List), Answer(Entry->second));

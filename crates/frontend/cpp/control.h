@@ -30,7 +30,7 @@ struct Reading {
   bool report(clang::DiagnosticsEngine &, clang::SourceLocation, llvm::StringRef Group) const;
 };
 
-/// Reads x86's options. Those of other architectures are clang's to check, and pass unchanged.
+/// Reads target options. Outside x86 it only joins them, and they are clang's to check.
 const Reading &readTarget(const clang::TargetInfo &, llvm::StringRef List);
 Reading readOptimize(const clang::CompilerInstance &, llvm::StringRef List);
 

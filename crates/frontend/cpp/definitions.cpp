@@ -129,7 +129,8 @@ class Definitions : public Extension {
       auto Outside = atInclusion(Place);
       // A file of plain functions is included under the pragma to give them the target.
       bool IsShared = Function->isInlined() || Function->isTemplateInstantiation() ||
-                      Function->isTemplated() || sources().isInSystemHeader(Place);
+                      Function->isTemplated() ||
+                      (sources().isInSystemHeader(Place) && !Function->isExternallyVisible());
       bool IsBorrowed = IsShared && Outside && Outside->Target == Options.Target;
       bool IsHeaders = Outside && Outside->Target.empty();
       giveTarget(Function, Options.Target, IsHeaders ? "header" : IsBorrowed ? "borrowed" : "file");

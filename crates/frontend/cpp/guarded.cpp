@@ -50,7 +50,9 @@ void tailor::admitGuardedIntrinsics(FunctionDecl *Function) {
   while (Marked && !isMarked(Marked))
     Marked = enclosingFunction(Marked);
   ASTContext &Context = Function->getASTContext();
-  if (!Marked || !Context.getTargetInfo().getTriple().isX86() || factOf(Function, "tailor-guarded"))
+  const llvm::Triple &Triple = Context.getTargetInfo().getTriple();
+  if (!Marked || !(Triple.isX86() || Triple.isAArch64() || Triple.isRISCV()) ||
+      factOf(Function, "tailor-guarded"))
     return;
 
   llvm::StringMap<bool> Own = featuresOf(Context, Function);
@@ -64,14 +66,16 @@ void tailor::admitGuardedIntrinsics(FunctionDecl *Function) {
     SmallVector<StringRef> Names;
     llvm::SplitString(Context.Idents.get(Requirement).getName(), Names, ",|()");
     for (StringRef Name : Names)
-      if (Context.getTargetInfo().isValidFeatureName(Name))
+      if (!Own.lookup(Name) &&
+          (Triple.isAArch64() || Context.getTargetInfo().isValidFeatureName(Name)))
         Used.insert(Name);
     Statement = withMarker(Context, Call, Requirement);
   });
   if (Used.empty())
     return;
   recordOnce(Function, "tailor-guarded", spell(Own));
-  extendTarget(Function, "", llvm::join(Used, ","));
+  std::string Sign = Triple.isX86() ? "" : "+";
+  extendTarget(Function, "", Sign + llvm::join(Used, "," + Sign));
   if (Marked == Function)
     return;
   recordOnce(Function, "tailor-marked-lambda");

@@ -39,9 +39,11 @@ struct Target : FunctionAttribute {
     const TargetInfo &Info = S.Context.getTargetInfo();
     std::string List = llvm::join(*Lists, ",");
     // Under offloading, a file holds attributes for two architectures, which clang sorts out.
-    bool IsClangs = !Info.getTriple().isX86() || S.Context.getAuxTargetInfo();
-    const Reading &Read = IsClangs ? Reading{List, "", {}, {}} : readTarget(Info, List);
-    if (IsClangs ? S.checkTargetAttr(Place, List) : !Read.report(S.Diags, Place, Group))
+    const Reading &Read = readTarget(Info, List);
+    bool IsOffloading = S.Context.getAuxTargetInfo();
+    std::string Options = IsOffloading ? List : Read.Target;
+    if (IsOffloading || !Info.getTriple().isX86() ? S.checkTargetAttr(Place, Options)
+                                                  : !Read.report(S.Diags, Place, Group))
       return AttributeNotApplied;
 
     bool IsIntrinsic = D->hasAttr<AlwaysInlineAttr>() && S.SourceMgr.isInSystemHeader(Place);
@@ -51,8 +53,7 @@ struct Target : FunctionAttribute {
     }
     if (!Read.Settings.empty())
       recordFact(D, Attribute.getRange(), OwnSettings, Read.Settings);
-    std::string Options = Read.Target;
-    if (auto *Earlier = D->getAttr<TargetAttr>(); Earlier && !IsClangs) {
+    if (auto *Earlier = D->getAttr<TargetAttr>(); Earlier && !IsOffloading) {
       Options = readTarget(Info, joined(Earlier->getFeaturesStr(), Options)).Target;
       D->dropAttr<TargetAttr>();
     }

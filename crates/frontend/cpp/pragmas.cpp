@@ -133,7 +133,7 @@ class Handler : public PragmaHandler {
         return Levels.back().Target.clear();
       bool IsClangs = !PP.getTargetInfo().getTriple().isX86();
       if (IsClangs && Compiler && Compiler->hasSema() &&
-          Compiler->getSema().checkTargetAttr(At, List))
+          Compiler->getSema().checkTargetAttr(At, Read.Target))
         return;
       PragmaOptions &Now = Levels.back();
       Now.Target = readTarget(PP.getTargetInfo(), joined(Now.Target, Read.Target)).Target;

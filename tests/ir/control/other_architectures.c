@@ -18,9 +18,9 @@ long lanes(int x) {
 }
 #endif
 #else
-// RISCV: attributes #0 = {{.*}}+zbb
+// RISCV: attributes #0 = {{.*}}+zba,{{.*}}+zbb,{{.*}}"tune-cpu"="sifive-u74"
 // RISCV: "target-features"={{.*}}+zbc
-__attribute__((target("arch=+zbb"))) int ones(long x) { return __builtin_popcountl(x); }
+__attribute__((target("arch=+zbb", "tune=sifive-u74", "arch=+zba"))) int ones(long x) { return __builtin_popcountl(x); }
 #pragma GCC target("arch=+zbc")
 #ifdef __riscv_zbc
 long product(long x) { return __builtin_riscv_clmul_64(x, x); }

@@ -15,7 +15,7 @@ __attribute__((clone)) int weak_guard(__m256i *x) {
 #pragma GCC push_options
 #pragma GCC target("bmi2")
 #include "inputs/forced.h"
-// CHECK-DAG: warning: this file's initializers run on every CPU, but one of them uses intrinsics that need bmi2
+// CHECK-DAG: warning: {{.*}}unguarded.cpp: the initializer of 'spread' runs on every CPU, but uses intrinsics that need bmi2
 unsigned spread = _pdep_u32(bare(1), 6);
 // CHECK-DAG: unguarded.cpp:[[#@LINE+1]]:{{.*}} warning: 'deposit{{.*}}' runs at start-up or exit on every CPU
 unsigned deposit() { return _pdep_u32(spread, 6); }

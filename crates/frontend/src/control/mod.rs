@@ -6,6 +6,7 @@ use tailor_llvm::TargetTables;
 use tailor_llvm::plugin::contain;
 use tailor_llvm::text::{Sink, Str};
 use tailor_model::control::Reading;
+use tailor_model::control::fma::Family;
 use tailor_model::control::optimization::{self, Settings, Switch};
 use tailor_model::control::target_options::{self, NameKind, Names};
 
@@ -52,7 +53,11 @@ impl Names for ClangTarget<'_> {
 
 #[unsafe(no_mangle)]
 extern "C" fn tailor_read_target_options(target: &ClangTarget, list: Str, answer: &Answer) {
-    answer.give(|| target_options::read(&list.text(), target));
+    answer.give(|| match Family::of_triple(&target.triple.text()) {
+        Family::X86 => target_options::read(&list.text(), target),
+        Family::RiscV => target_options::join_riscv(&list.text()),
+        _ => target_options::join(&list.text()),
+    });
 }
 
 #[unsafe(no_mangle)]

@@ -1,4 +1,4 @@
-//! The options of `target`, `option` and their pragmas on x86.
+//! The options of `target`, `option` and their pragmas. Outside x86, they are clang's to check.
 
 use super::{Reading, items, nearest, polarity};
 use crate::suggestion;
@@ -83,7 +83,38 @@ const ABI_OPTIONS: &[&str] = &[
     "pc80",
 ];
 
-/// Reads a comma-separated list. Of two CPUs or tunings, the later holds.
+/// Makes one list of several. Of two values for one key, the later holds.
+pub fn join(list: &str) -> Reading {
+    let mut target: Vec<String> = Vec::new();
+    for option in items(list) {
+        if let Some((key, _)) = option.split_once('=') {
+            target.retain(|earlier| !earlier.starts_with(&format!("{key}=")));
+        }
+        target.push(option.to_owned());
+    }
+    Reading { target, ..Reading::default() }
+}
+
+/// The same for RISC-V, where `;` separates the keys and `arch=+a,+b` adds up.
+pub fn join_riscv(list: &str) -> Reading {
+    let (mut base, mut extensions, mut others) = (None, Vec::new(), Vec::new());
+    for option in list.split(';').flat_map(items) {
+        match option.strip_prefix("arch=").unwrap_or(option) {
+            value if value.starts_with(['+', '-']) => extensions.push(value),
+            value if value != option => (base, extensions) = (Some(value), Vec::new()),
+            _ => others.push(option),
+        }
+    }
+    let arch = match base {
+        Some(base) => [base, &extensions.concat().replace('+', "_")].concat(),
+        None => extensions.join(","),
+    };
+    let arch = (!arch.is_empty()).then(|| format!("arch={arch}"));
+    let keys: Vec<_> = arch.into_iter().chain(join(&others.join(",")).target).collect();
+    Reading { target: vec![keys.join(";")], ..Reading::default() }
+}
+
+/// Reads a comma-separated list of x86's options. Of two CPUs or tunings, the later holds.
 pub fn read(list: &str, names: &impl Names) -> Reading {
     let mut reading = Reading::default();
     for option in items(list) {
@@ -196,6 +227,14 @@ mod tests {
         assert_eq!(reading.target, ["lzcnt", "popcnt", "no-sse4.1", "arch=haswell"]);
         assert_eq!(reading.settings, ["cld"]);
         assert!(reading.warnings.is_empty() && reading.errors.is_empty());
+    }
+
+    #[test]
+    fn other_architectures_lists_are_joined() {
+        assert_eq!(join("+crc,cpu=a,+lse,cpu=b").target, ["+crc", "+lse", "cpu=b"]);
+        let joined = |list| join_riscv(list).target.concat();
+        assert_eq!(joined("arch=+zba,+zbb;tune=x,arch=+v,tune=y"), "arch=+zba,+zbb,+v;tune=y");
+        assert_eq!(joined("arch=+v,arch=rv64gc,arch=+zbb"), "arch=rv64gc_zbb");
     }
 
     #[test]

@@ -204,7 +204,7 @@ fn report(call: Inst, requirement: &str, description: &str) {
             entry_of(function),
             format!("the '{version}' clone of '{}'", readable(entry_of(function))),
         ),
-        None => (function, format!("'{}'", readable(function))),
+        None => (entry_of(function), format!("'{}'", readable(entry_of(function)))),
     };
     place.report(
         Severity::Error,
@@ -215,9 +215,10 @@ fn report(call: Inst, requirement: &str, description: &str) {
     );
 }
 
-fn entry_of(version: Function<'_>) -> Function<'_> {
-    let name = version.name();
-    name.rsplit_once('.').and_then(|(entry, _)| version.module().function(entry)).unwrap_or(version)
+/// The function of the source that a clone or an OpenMP region came from.
+fn entry_of(part: Function<'_>) -> Function<'_> {
+    let name = part.name();
+    name.split_once('.').and_then(|(entry, _)| part.module().function(entry)).unwrap_or(part)
 }
 
 /// Reports the calls that clang could not check: those that it saw before the callee got its
@@ -235,9 +236,9 @@ fn check_forced_inlining(cx: &Context, file: &File) {
             let message = format!(
                 "always_inline function '{}' needs a target that '{}' lacks",
                 readable(callee),
-                readable(call.function())
+                readable(entry_of(call.function()))
             );
-            call.report(Severity::Error, &message);
+            entry_of(call.function()).report(Severity::Error, &message);
             call.end_block_here();
         }
     }

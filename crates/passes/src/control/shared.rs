@@ -53,13 +53,8 @@ fn wanted_by_baseline<'m>(
     needy: &Needy<'m>,
 ) -> Vec<Function<'m>> {
     let askers = queries::askers(cx.module);
-    let is_inline = |function: Function| {
-        function.is_local()
-            || function.is_one_definition()
-            || function.linkage() == Linkage::LLVMAvailableExternallyLinkage
-    };
     let is_loose = |function: Function<'m>| match Origin::of(function) {
-        Some(Origin::Borrowed) => is_inline(function),
+        Some(Origin::Borrowed) => !function.is_interposable(),
         // With its target, a comparison could not be inlined into `std::sort`.
         Some(Origin::Lambda) => {
             !function.is_address_taken() && !askers.contains(&function) && is_trivial(cx, function)
@@ -72,7 +67,10 @@ fn wanted_by_baseline<'m>(
         .filter(|&at| !needy.contains(&at) && file.is_wider(at) && is_loose(at))
         .collect();
     let is_reached = |function: Function| {
-        let is_exported = function.linkage() == Linkage::LLVMWeakODRLinkage;
+        let is_exported = matches!(
+            function.linkage(),
+            Linkage::LLVMWeakODRLinkage | Linkage::LLVMExternalLinkage
+        );
         is_exported
             || function.is_address_taken()
             || function.call_sites().iter().any(|call| !file.can_run(call.function(), function))

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
-use tailor_llvm::{Block, Function, Inst, Severity, Value};
+use tailor_llvm::{Block, Function, Inst, Opcode, Severity, Value};
+use tailor_model::names;
 
 use super::bodies::{inline_forced, private_copy, with_users};
 use super::facts::Origin;
@@ -82,8 +83,15 @@ fn admit_intrinsics(file: &File, stub: Function, targeted: &[Function], warns: b
         features.into_iter().filter(|name| !file.features(stub)(name)).collect();
     features.sort();
     if warns && !features.is_empty() {
+        let stores = stub.insts().filter(|inst| inst.opcode() == Opcode::LLVMStore);
+        let variable = stores.filter_map(|store| store.operand(1).as_global()).last();
         let message = format!(
-            "this file's initializers run on every CPU, but one of them uses intrinsics that need {}",
+            "{}: {} runs on every CPU, but uses intrinsics that need {}",
+            stub.module().source_name(),
+            variable.map_or("an initializer".to_owned(), |at| format!(
+                "the initializer of '{}'",
+                names::signature(&at.name())
+            )),
             features.join(", ")
         );
         intrinsic.report(Severity::Warning, &message);
