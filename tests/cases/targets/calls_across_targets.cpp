@@ -7,9 +7,10 @@
 typedef float Eight __attribute__((vector_size(32)));
 struct Lanes {
   Eight v;
-  AVX Lanes(Eight x) : v(x) {}
+  AVX Lanes(Eight);
   AVX Lanes operator+(Lanes other) const { return v + other.v; }
 };
+Lanes::Lanes(Eight x) : v(x) {}
 struct First { virtual ~First() {} };
 struct Second { AVX virtual Lanes twice(Lanes) = 0; };
 struct Both : First, Second { AVX Lanes twice(Lanes x) override { return x + x; } };
@@ -39,5 +40,6 @@ AVX static float total(Second &second, float last) {
 int main() {
   if (!__builtin_cpu_supports("avx2")) return 77;
   Both both;
-  return (total(both, 2) != 118) | (doubled(Eight{0, 0, 0, 0, 0, 0, 0, 3})[7] != 6) << 1;
+  return (total(both, 2) != 118) | (doubled(Eight{0, 0, 0, 0, 0, 0, 0, 3})[7] != 6) << 1 |
+         (Lanes(Eight{0, 0, 0, 0, 0, 0, 0, 5}).v[7] != 5) << 2;
 }

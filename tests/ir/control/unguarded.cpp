@@ -23,3 +23,14 @@ unsigned deposited = deposit();
 #pragma GCC pop_options
 // CHECK-DAG: unguarded.cpp:[[#@LINE+1]]:{{.*}} error: always_inline function 'extract{{.*}}' needs a target
 unsigned baseline(unsigned x) { return extract(x); }
+
+struct Shape {
+  __attribute__((target("avx"))) virtual float last(__m256 x) { return x[7]; }
+};
+// CHECK-DAG: unguarded.cpp:[[#@LINE+1]]:{{.*}} warning: 'through{{.*}}' passes wide vectors through a pointer, but not as 'Shape::last
+float through(Shape *shape, __m256 *x) { return shape->last(*x); }
+Shape shape;
+
+__attribute__((target("avx"))) __m256 elsewhere(int);
+// CHECK-DAG: unguarded.cpp:[[#@LINE+1]]:{{.*}} error: a guaranteed tail call cannot pass wide vectors
+__m256 forwards(int x) { [[clang::musttail]] return elsewhere(x); }

@@ -4,11 +4,13 @@
 //! pointers. A direct call follows its callee's definition or `target` attribute. A call through
 //! a pointer or a plain prototype follows its caller, as in GCC.
 
-use tailor_llvm::{Attributes, CallingConvention, Function, Inst, Module, Slot, Type};
+use tailor_llvm::{
+    Attributes, CallingConvention, Function, Inst, Module, Severity, Slot, Type, Value,
+};
 
 use super::facts::OWN_TARGET;
 use super::file::File;
-use crate::cloning::{abi, is_dispatcher};
+use crate::cloning::{abi, is_dispatcher, readable};
 use crate::context::Context;
 
 /// Each variable whose name begins so has the type of a struct that is passed as one vector.
@@ -144,6 +146,7 @@ pub fn pass_in_registers<'m>(cx: &Context<'_, 'm>, file: &File, vectors: &Vector
     if functions.iter().all(|&at| file.is_plain(at) || register_bits(file, at) <= file_bits) {
         return;
     }
+    check_indirect_calls(file, vectors, &functions);
     // What the file's own registers could hold, clang left in memory for another reason.
     let beyond_file = |plan: Plan<'m>| {
         let is_new = |ty: &Type<'m>| widest(cx.module, *ty) > file_bits;
@@ -185,7 +188,7 @@ fn make_legal<'m>(function: Function<'m>, plan: &Plan<'m>) {
 }
 
 /// Puts an adapter into each direct call whose two sides have different registers for its vectors.
-pub fn adapt_calls(cx: &Context, file: &File) {
+pub fn adapt_calls<'m>(cx: &Context<'_, 'm>, file: &File) {
     let Some(machine) = cx.machine() else { return };
     for callee in cx.module.functions() {
         let wanted = widest(cx.module, callee.signature());
@@ -198,10 +201,59 @@ pub fn adapt_calls(cx: &Context, file: &File) {
             continue;
         }
         let bits = |function| register_bits(file, function).min(wanted);
-        for call in callee.call_sites().into_iter().filter(|call| !is_dispatcher(call.function())) {
-            if bits(call.function()) != bits(callee) && !call.is_must_tail() {
+        // A constructor is called by an alias.
+        let names = callee.users().into_iter().filter(|user| user.as_global().is_some());
+        let calls_of = |name: Value<'m>| {
+            let users = name.users().into_iter().filter_map(Value::as_inst);
+            users.filter(move |call| {
+                call.called_value() == Some(name) && call.called_signature() == callee.signature()
+            })
+        };
+        for call in names.chain([callee.into()]).flat_map(calls_of).collect::<Vec<_>>() {
+            if is_dispatcher(call.function()) || bits(call.function()) == bits(callee) {
+                continue;
+            }
+            if call.is_must_tail() {
+                call.report(Severity::Error, "a guaranteed tail call cannot pass wide vectors to a function with other vector registers");
+            } else {
                 abi::adapt_to_callee(machine, call, callee);
             }
+        }
+    }
+}
+
+/// Warns of each call through a pointer that may reach a function of this file which takes its
+/// vectors in other registers.
+fn check_indirect_calls<'m>(file: &File, vectors: &Vectors<'m>, functions: &[Function<'m>]) {
+    let shape_of = |at: Function<'m>| {
+        (at.signature(), vectors.plan(at.signature(), u64::MAX, |slot| at.attributes_of(slot)))
+    };
+    let is_candidate = |at: &Function<'m>| {
+        (!at.is_declaration() || !file.is_plain(*at))
+            && at.is_address_taken()
+            && vectors.is_in_signature(*at)
+    };
+    let candidates: Vec<_> = functions.iter().copied().filter(is_candidate).collect();
+    let calls =
+        functions.iter().filter(|_| !candidates.is_empty()).flat_map(|function| function.calls());
+    for call in calls.filter(|call| call.called_value().is_some_and(|callee| !callee.is_constant()))
+    {
+        let signature = call.called_signature();
+        let shape = (signature, vectors.plan(signature, u64::MAX, |slot| call.attributes_of(slot)));
+        let types = shape.1.iter().flatten().flatten().chain([&signature]);
+        let wanted = types.map(|&ty| widest(vectors.module, ty)).max().unwrap_or_default();
+        let agrees = |callee: &Function| {
+            own_bits(file, *callee).min(wanted) == register_bits(file, call.function()).min(wanted)
+        };
+        let possible: Vec<_> =
+            candidates.iter().copied().filter(|&callee| shape_of(callee) == shape).collect();
+        if let Some(&callee) = possible.first().filter(|_| !possible.iter().any(agrees)) {
+            let message = format!(
+                "'{}' passes wide vectors through a pointer, but not as '{}' takes them; give both the same target",
+                readable(call.function()),
+                readable(callee)
+            );
+            call.report(Severity::Warning, &message);
         }
     }
 }
