@@ -1,5 +1,6 @@
 // Attaches the parts of the plugin to each file that clang preprocesses or parses.
 #include "plugin.h"
+#include "preprocessor.h"
 
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -35,7 +36,14 @@ struct Attachment {
   static Attachment &to(Preprocessor &PP) {
     if (Attachment *Known = all().lookup(&PP))
       return *Known;
-    PP.setTokenWatcher([Self = std::make_unique<Attachment>(PP)](const Token &Seen) {
+    PP.setTokenWatcher([Self = std::make_unique<Attachment>(PP),
+                        Earlier = std::move(tokenWatcher(PP))](const Token &Seen) mutable {
+      // Coverage mapping has a watcher too, which asks for the tokens of directives as well.
+      if (Earlier) {
+        Earlier(Seen);
+        if (isLexingForItself(Self->PP))
+          return;
+      }
       // The watcher is handed the very token that the lexer is about to return.
       for (auto &Part : Self->Parts)
         Part->watch(const_cast<Token &>(Seen));

@@ -3,6 +3,7 @@
 // Their state is the body of a macro. Clang keeps each macro's history by source location and
 // saves it in a precompiled header, so the options at any place can be looked up at any time.
 #include "control.h"
+#include "preprocessor.h"
 
 #include "clang/Basic/MacroBuilder.h"
 #include "clang/Lex/LiteralSupport.h"
@@ -89,14 +90,6 @@ void followTarget(Preprocessor &PP, StringRef From, StringRef To, SourceLocation
     if (auto Before = Old.find(Name); Before == Old.end() || Before->second != Body)
       define(PP, Name, Body, Place);
 }
-
-// Under -E, a handler of clang's prints the pragmas that nobody knows. No interface leads to it,
-// but an explicit instantiation may name a private member.
-PragmaNamespace &allPragmas(Preprocessor &);
-template <auto Member> struct Expose {
-  friend PragmaNamespace &allPragmas(Preprocessor &PP) { return *(PP.*Member); }
-};
-template struct Expose<&Preprocessor::PragmaHandlers>;
 
 enum class Kind { Target, Optimize, Push, Pop, Reset };
 
@@ -204,6 +197,7 @@ class Handler : public PragmaHandler {
                                 : PragmaOptions{Now.Target, Now.TargetSettings, ""};
   }
 
+  /// Under -E, a handler of clang's prints the pragmas that nobody knows.
   static void reprint(Preprocessor &PP, PragmaIntroducer Introducer, Token &Name,
                       ArrayRef<Token> Rest) {
     auto *Gcc = allPragmas(PP).FindHandler("GCC")->getIfNamespace();

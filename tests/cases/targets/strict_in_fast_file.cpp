@@ -10,6 +10,7 @@ WITH("no-associative-math") double sum(double a, double b) { return a + b; }
 WITH("-fno-fast-math") double by_intrinsics(double a, double b) {
   return _mm_cvtsd_f64(_mm_sub_pd(_mm_add_pd(_mm_set1_pd(a), _mm_set1_pd(b)), _mm_set1_pd(a)));
 }
+WITH("no-fast-math") __attribute__((always_inline)) inline double forced(double a, double b) { return a + b; }
 WITH("signed-zeros") bool keeps_sign(double x) { return std::signbit(x + 0.0); }
 WITH("no-reciprocal-math") double tenth(double x) { return x / 10; }
 WITH("fp-contract=off") double residue(double x, double y) { return x * x - y; }
@@ -25,5 +26,5 @@ int main() {
   int cell, *volatile address = &cell;
   return !is_nan(nan) | (sum(b, one) - b != 0) << 1 | (by_intrinsics(b, one) != 0) << 2 |
          keeps_sign(zero) << 3 | (tenth(three) != 0.3) << 4 | (residue(near, square) != 0) << 5 |
-         punned(address, (float *)address) << 6;
+         punned(address, (float *)address) << 6 | (forced(b, one) - b != 0) << 7;
 }

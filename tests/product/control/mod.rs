@@ -126,3 +126,18 @@ fn each_warning_has_a_flag() {
     );
     sandbox.ok("tailor-cc -Werror -Wno-ignored-pragmas -Wno-ignored-attributes -Wno-psabi -c a.c");
 }
+
+#[test]
+fn coverage_counts_the_lines_that_clangs_does() {
+    let source = "__attribute__((target(\"sse3\"))) int main(void) {\n  int x = 1; // one\n\n  return x - 1; /* none */\n}\n";
+    let sandbox = Sandbox::with("a.c", source);
+    let report = |compiler| {
+        sandbox.ok(&format!(
+            "{compiler} -fprofile-instr-generate -fcoverage-mapping a.c; LLVM_PROFILE_FILE=raw ./a.out
+             llvm-profdata merge raw -o counts; llvm-cov show a.out -instr-profile=counts"
+        ))
+    };
+    let ours = report("tailor-cc");
+    assert_matches(&ours, r"1\|  int x");
+    assert_eq!(ours, report("clang"));
+}

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use tailor_llvm::{Function, Value};
+use tailor_model::fp::Request;
 
+use super::facts::OWN_SETTINGS;
 use crate::context::Context;
 
 /// A copy of a function that only this file can call.
@@ -14,13 +16,18 @@ pub fn private_copy<'m>(function: Function<'m>, suffix: &str) -> Function<'m> {
     copy
 }
 
+/// Attributes that later passes must still find on the function that has them.
+const OWN_SEMANTICS: [&str; 3] = ["strictfp", Request::PRECISE, OWN_SETTINGS];
+
 /// Inlines the `always_inline` functions that a function calls, and those that they call.
 pub fn inline_forced(function: Function) {
     /// Deeper than any library nests them, and an end to those that call each other.
     const MAX_DEPTH: usize = 16;
     for _ in 0..MAX_DEPTH {
-        let is_forced =
-            |callee: Function| callee.attributes().has("alwaysinline") && can_inline(callee);
+        let is_forced = |callee: Function| {
+            let has = |name| callee.attributes().has(name);
+            has("alwaysinline") && !OWN_SEMANTICS.into_iter().any(has) && can_inline(callee)
+        };
         let calls: Vec<_> = function
             .calls()
             .filter(|call| {

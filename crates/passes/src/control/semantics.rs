@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use tailor_llvm::control::Licence;
 use tailor_llvm::{Attributes, Function, Inst, Opcode, Slot};
 use tailor_model::control::optimization::{Contraction, Settings, Switch};
+use tailor_model::fp::Request;
 
 use super::bodies::inline_forced;
 use super::facts::{self, FLOAT_PRAGMAS};
@@ -121,7 +122,9 @@ fn only_sets_errno(call: Inst) -> bool {
 
 fn tighten(function: Function, settings: &Settings) {
     // An intrinsic such as `_mm_add_ps` is an operation of the function that calls it.
-    inline_forced(function);
+    if !function.attributes().has("strictfp") {
+        inline_forced(function);
+    }
     let taken = licences(settings, false);
     let mut was_loose = false;
     for &licence in &taken {
@@ -147,7 +150,13 @@ fn tighten(function: Function, settings: &Settings) {
                 call.set_licence(licence, false);
             }
             // Contraction takes the flag on both operations.
-            if taken != [Licence::Contract] && !function.attributes().has("alwaysinline") {
+            if taken == [Licence::Contract] {
+                continue;
+            }
+            if function.attributes().has("alwaysinline") {
+                let flags = taken.iter().fold(0, |all, &licence| all | licence as u32);
+                function.attributes().set(Request::PRECISE, &flags.to_string());
+            } else {
                 call.attributes().add("noinline");
             }
         }
