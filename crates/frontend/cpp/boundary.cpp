@@ -1,13 +1,15 @@
 // Lists what a file shares with other files. The IR has lost the types behind its pointers.
 #include "boundary.h"
+#include "walk.h"
 
 #include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace clang;
 
 namespace {
 
-class Lister : public DynamicRecursiveASTVisitor {
+class Lister {
   ASTContext &Context;
   llvm::DenseSet<const Type *> Seen;
 
@@ -72,39 +74,35 @@ class Lister : public DynamicRecursiveASTVisitor {
 public:
   std::string Text;
 
-  explicit Lister(ASTContext &Context) : Context(Context) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit Lister(ASTContext &Context) : Context(Context) {}
 
   // Each level has its own copy of an inline function, so only the others cross the boundary.
-  bool VisitFunctionDecl(FunctionDecl *D) override {
+  void visit(FunctionDecl *D) {
     if (D->isTemplated() || !D->isExternallyVisible() || D->isDeleted() || D->getBuiltinID())
-      return true;
+      return;
     const FunctionDecl *Definition = D->getDefinition();
     GVALinkage Linkage =
         Definition ? Context.GetGVALinkageForFunction(Definition) : GVA_AvailableExternally;
     if (Linkage == GVA_AvailableExternally ? !D->isUsed() || D->isInlined()
                                            : isDiscardableGVALinkage(Linkage))
-      return true;
+      return;
     noteValue(D);
     if (auto *Method = dyn_cast<CXXMethodDecl>(D);
         Method && Method->isImplicitObjectMemberFunction())
       reach(Method->getThisType(), D);
-    return true;
   }
 
-  bool VisitVarDecl(VarDecl *D) override {
+  void visit(VarDecl *D) {
     if (D->isTemplated() || !D->hasGlobalStorage() || !D->isExternallyVisible())
-      return true;
+      return;
     bool IsDiscardable = isDiscardableGVALinkage(Context.GetGVALinkageForVariable(D));
     bool IsDefined = D->isThisDeclarationADefinition() && !IsDiscardable;
     if ((D->isUsed() || IsDefined) && !(IsDiscardable && D->getType().isConstant(Context)))
       noteValue(D);
-    return true;
   }
 
   // The linker keeps one file's table of virtual functions for all.
-  bool VisitCXXRecordDecl(CXXRecordDecl *D) override {
+  void visit(CXXRecordDecl *D) {
     if (D->isThisDeclarationADefinition() && !D->isTemplated() && D->isDynamicClass() &&
         D->isExternallyVisible()) {
       reach(Context.getCanonicalTagType(D), D);
@@ -112,7 +110,6 @@ public:
         if (Method->isVirtual())
           noteValue(Method);
     }
-    return true;
   }
 };
 
@@ -120,6 +117,9 @@ public:
 
 std::string tailor::describeBoundary(ASTContext &Context) {
   Lister List(Context);
-  List.TraverseAST(Context);
+  forEachDeclaration(Context.getTranslationUnitDecl(), Instances::Visit, [&](Decl *D) {
+    llvm::TypeSwitch<Decl *>(D).Case<FunctionDecl, VarDecl, CXXRecordDecl>(
+        [&](auto *Shared) { List.visit(Shared); });
+  });
   return std::move(List.Text);
 }

@@ -1,5 +1,6 @@
 // `#pragma STDC FENV_ROUND`, and the hook that hands function bodies to the rewriter.
 #include "fp_rewrite.h"
+#include "walk.h"
 
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -51,7 +52,7 @@ struct Sightings {
   bool AccessOn = false;
 };
 
-class Consumer : public ASTConsumer, DynamicRecursiveASTVisitor {
+class Consumer : public ASTConsumer {
   CompilerInstance &Compiler;
   const Sightings &Seen;
   std::optional<FloatRewriter> Rewriter;
@@ -69,27 +70,19 @@ class Consumer : public ASTConsumer, DynamicRecursiveASTVisitor {
            !Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
 
-  bool VisitFunctionDecl(FunctionDecl *F) override {
-    if (F->isConstexpr())
+  void visit(Decl *D) {
+    if (auto *Variable = dyn_cast<VarDecl>(D))
+      Rewriter->rewrite(Variable);
+    else if (auto *F = dyn_cast<FunctionDecl>(D); F && F->isConstexpr())
       Constexpr.push_back(F);
-    else
+    else if (F)
       Rewriter->rewrite(F);
-    return true;
-  }
-
-  bool VisitLambdaExpr(LambdaExpr *Lambda) override {
-    return VisitFunctionDecl(Lambda->getCallOperator());
-  }
-
-  bool VisitVarDecl(VarDecl *Variable) override {
-    Rewriter->rewrite(Variable);
-    return true;
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *D : Group)
       if (isNeeded(D) && !Compiler.getDiagnostics().hasUncompilableErrorOccurred())
-        TraverseDecl(D);
+        forEachDeclaration(D, Instances::Skip, [&](Decl *Inner) { visit(Inner); });
     return true;
   }
 
