@@ -2,6 +2,7 @@
 #include "text.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
@@ -188,31 +189,38 @@ bool tailor_verify_module(LLVMModuleRef Mod, Sink Error) {
   return !Broken;
 }
 
-bool tailor_link_ir(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
+LLVMModuleRef tailor_parse_beside(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
   Module &M = *unwrap(Mod);
   // The text parser needs a terminated buffer, and a context that keeps the names of values.
   auto Buffer = MemoryBuffer::getMemBufferCopy(Contents, Name.ref());
   bool Discarded = M.getContext().shouldDiscardValueNames();
   M.getContext().setDiscardValueNames(false);
   SMDiagnostic Failure;
-  auto Other = parseIR(*Buffer, Failure, M.getContext());
+  ParserCallbacks SameLayout([&](StringRef, StringRef) { return M.getDataLayoutStr(); });
+  auto Other = parseIR(*Buffer, Failure, M.getContext(), SameLayout);
   M.getContext().setDiscardValueNames(Discarded);
   if (!Other) {
     std::string Text;
     raw_string_ostream Stream(Text);
     Failure.print(nullptr, Stream, /*ShowColors=*/false, /*ShowKindLabel=*/false);
     Error(Text);
-    return false;
+    return nullptr;
   }
-  if (!tailor_verify_module(wrap(Other.get()), Error))
+  Other->setTargetTriple(M.getTargetTriple());
+  Other->setModuleInlineAsm("");
+  StripDebugInfo(*Other);
+  return wrap(Other.release());
+}
+
+bool tailor_link_ir(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
+  std::unique_ptr<Module> Other(unwrap(tailor_parse_beside(Mod, Name, Contents, Error)));
+  if (!Other || !tailor_verify_module(wrap(Other.get()), Error))
     return false;
   // The importing module's settings hold for the imported code.
-  Other->setTargetTriple(M.getTargetTriple());
-  Other->setDataLayout(M.getDataLayout());
   for (StringRef Settings : {"llvm.module.flags", "llvm.ident", "llvm.errno.tbaa"})
     if (auto *Node = Other->getNamedMetadata(Settings))
       Other->eraseNamedMetadata(Node);
-  return !Linker::linkModules(M, std::move(Other));
+  return !Linker::linkModules(*unwrap(Mod), std::move(Other));
 }
 
 } // extern "C"

@@ -4,8 +4,6 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/AArch64TargetParser.h"
 #include "llvm/TargetParser/RISCVISAInfo.h"
 
@@ -13,29 +11,6 @@ using namespace llvm;
 using namespace tailor;
 
 extern "C" {
-
-LLVMModuleRef tailor_parse_beside(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
-  Module &M = *unwrap(Mod);
-  // The text parser needs a terminated buffer, and a context that keeps the names of values.
-  auto Buffer = MemoryBuffer::getMemBufferCopy(Contents, Name.ref());
-  bool Discarded = M.getContext().shouldDiscardValueNames();
-  M.getContext().setDiscardValueNames(false);
-  SMDiagnostic Failure;
-  ParserCallbacks SameLayout([&](StringRef, StringRef) { return M.getDataLayoutStr(); });
-  auto Other = parseIR(*Buffer, Failure, M.getContext(), SameLayout);
-  M.getContext().setDiscardValueNames(Discarded);
-  if (!Other) {
-    std::string Text;
-    raw_string_ostream Stream(Text);
-    Failure.print(nullptr, Stream, /*ShowColors=*/false, /*ShowKindLabel=*/false);
-    Error(Text);
-    return nullptr;
-  }
-  Other->setTargetTriple(M.getTargetTriple());
-  Other->setModuleInlineAsm("");
-  StripDebugInfo(*Other);
-  return wrap(Other.release());
-}
 
 LLVMValueRef tailor_intrinsic_of_type(LLVMModuleRef Mod, Str Name, LLVMTypeRef Signature) {
   Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(Name);
