@@ -86,10 +86,11 @@ bool tailor_entry_count(LLVMValueRef Fn, uint64_t *Count) {
   return Profile.has_value();
 }
 
-bool tailor_profile_total(LLVMModuleRef Mod, uint64_t *Total) {
+bool tailor_profile_summary(LLVMModuleRef Mod, uint64_t *Total, uint32_t *Counters) {
   Metadata *Stored = unwrap(Mod)->getProfileSummary(/*IsCS=*/false);
   std::unique_ptr<ProfileSummary> Summary(Stored ? ProfileSummary::getFromMD(Stored) : nullptr);
   *Total = Summary ? Summary->getTotalCount() : 0;
+  *Counters = Summary ? Summary->getNumCounts() : 0;
   return bool(Summary);
 }
 

@@ -39,7 +39,7 @@ pub use function::{Block, CallingConvention, Function};
 pub use global::{Global, Linkage};
 pub use inst::{Inst, IntPredicate, Opcode, Ordering, RealPredicate, TailKind};
 pub use metadata::Metadata;
-pub use module::Module;
+pub use module::{Module, ProfileSummary};
 pub use target::{TargetTables, x86_cpu_supports_name};
 pub use types::{Type, TypeKind};
 pub use value::Value;

@@ -11,7 +11,7 @@ use crate::text::{Sink, Str, checked, terminated};
 use crate::{Function, Global, Type, Value, count, handle, raw_array};
 
 unsafe extern "C" {
-    fn tailor_profile_total(module: LLVMModuleRef, total: &mut u64) -> bool;
+    fn tailor_profile_summary(module: LLVMModuleRef, total: &mut u64, counters: &mut u32) -> bool;
     fn tailor_keep_symbols(module: LLVMModuleRef, globals: *mut LLVMValueRef, count: usize);
     fn tailor_strip_constant_offset(
         module: LLVMModuleRef,
@@ -23,6 +23,13 @@ unsafe extern "C" {
 }
 
 handle!(Module(LLVMModuleRef));
+
+#[derive(Clone, Copy)]
+pub struct ProfileSummary {
+    /// The sum of all counts.
+    pub total: u64,
+    pub counters: u32,
+}
 
 impl<'m> Module<'m> {
     pub(crate) fn context(self) -> LLVMContextRef {
@@ -37,10 +44,11 @@ impl<'m> Module<'m> {
         Str::returned_by(|size| unsafe { LLVMGetSourceFileName(self.0, size) }).text().into_owned()
     }
 
-    /// The sum of all counts in the whole program's profile, if the module was given one.
-    pub fn profile_total(self) -> Option<u64> {
-        let mut total = 0;
-        unsafe { tailor_profile_total(self.0, &mut total) }.then_some(total)
+    /// The whole program's profile in brief, if the module was given one.
+    pub fn profile(self) -> Option<ProfileSummary> {
+        let (mut total, mut counters) = (0, 0);
+        unsafe { tailor_profile_summary(self.0, &mut total, &mut counters) }
+            .then_some(ProfileSummary { total, counters })
     }
 
     /// The functions that the module holds now, declarations included.

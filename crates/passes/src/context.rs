@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use tailor_llvm::plugin::Host;
-use tailor_llvm::{Function, Module};
+use tailor_llvm::{Function, Module, ProfileSummary};
 use tailor_model::options::{self, CloneMode, Options};
 
 use crate::machine::Machine;
@@ -23,7 +23,7 @@ pub struct Context<'a, 'm> {
     /// What stood between the angle brackets, if the pass was named as `name<parameters>`.
     pub parameters: &'a str,
     machine: OnceCell<Option<Machine>>,
-    profile_total: OnceCell<Option<u64>>,
+    profile: OnceCell<Option<ProfileSummary>>,
 }
 
 impl<'a, 'm> Context<'a, 'm> {
@@ -34,7 +34,7 @@ impl<'a, 'm> Context<'a, 'm> {
             options,
             parameters,
             machine: OnceCell::new(),
-            profile_total: OnceCell::new(),
+            profile: OnceCell::new(),
         }
     }
 
@@ -43,9 +43,9 @@ impl<'a, 'm> Context<'a, 'm> {
         self.machine.get_or_init(|| Machine::of(&self.module.triple())).as_ref()
     }
 
-    /// The sum of all counts in the program's profile, if there is one that counted anything.
-    pub fn profile_total(&self) -> Option<u64> {
-        *self.profile_total.get_or_init(|| self.module.profile_total().filter(|&total| total > 0))
+    /// The program's profile, if there is one that counted anything.
+    pub fn profile(&self) -> Option<ProfileSummary> {
+        *self.profile.get_or_init(|| self.module.profile().filter(|profile| profile.total > 0))
     }
 
     pub fn clone_mode(&self) -> CloneMode {

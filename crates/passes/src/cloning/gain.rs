@@ -21,6 +21,9 @@ const NOISE: f64 = 0.12;
 /// A loop that gains this share counts even where other loops seem to take all the time.
 const CLEAR: f64 = 0.22;
 
+/// Even so, it must save this share of the call.
+const VISIBLE: f64 = 0.005;
+
 /// The gain of one call of a function.
 #[derive(Default)]
 pub struct Gain {
@@ -38,14 +41,15 @@ impl Gain {
     /// Whether a clone is worth its size: it makes the whole call faster, or saves much in a loop.
     pub fn is_worth_a_clone(&self) -> bool {
         if let Some(heat) = self.heat {
-            return self.saved > DISPATCH_COST && heat.is_noticeable(self.saved);
+            return self.saved > DISPATCH_COST && heat.pays(self.saved, self.size);
         }
         // Without loops, the estimate needs no guess at trip counts, and can be trusted further.
         // With them, the larger the function, the larger the share that it must save. Shares run
         // low, as LLVM gives even odds to each check that stands before a vector loop.
         let share = if self.has_loops { (self.size / 2500.0).clamp(0.05, 0.5) } else { 0.06 };
-        self.saved > DISPATCH_COST
-            && (self.saved >= share * self.whole || self.clearly_saved >= 2.0 * self.size)
+        let has_clear_loop =
+            self.clearly_saved >= 2.0 * self.size && self.saved >= VISIBLE * self.whole;
+        self.saved > DISPATCH_COST && (self.saved >= share * self.whole || has_clear_loop)
     }
 
     /// Whether a clone is worth its size even if few CPUs will run it.

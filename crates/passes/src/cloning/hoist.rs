@@ -93,7 +93,7 @@ impl<'m> Hoister<'_, 'm> {
         let Some(&callee) = reach.through.first() else { return false };
         let saved = reach.crossings * DISPATCH_COST;
         let is_worth_it =
-            Heat::of(self.cx, caller).map_or(saved >= size, |heat| heat.is_noticeable(saved));
+            Heat::of(self.cx, caller).map_or(saved >= size, |heat| heat.pays(saved, size));
         if reach.crossings >= MIN_CROSSINGS && is_worth_it {
             self.clone_along(
                 caller,

@@ -42,13 +42,13 @@ pub fn select<'m, 't>(
     mut targets: Vec<&'t Target>,
 ) -> Result<Selection<'t>, &'static str> {
     let (survey, heat) = (survey(cx, families, function), Heat::of(cx, function));
-    if heat.is_some_and(|heat| !heat.is_noticeable(survey.all)) {
+    let size = gain::size(function);
+    if heat.is_some_and(|heat| !heat.pays(survey.all, size)) {
         return Err("the profile shows little time in it");
     }
-    let (size, cheaper) =
-        (gain::size(function), cheaper_operations(cx, machine, function, &targets));
+    let cheaper = cheaper_operations(cx, machine, function, &targets);
     let is_weighty = |part: f64| {
-        heat.map_or(part >= size || part >= 0.1 * survey.all, |heat| heat.is_noticeable(part))
+        heat.map_or(part >= size || part >= 0.1 * survey.all, |heat| heat.pays(part, size))
     };
     // Amid other work, a loop that copies is most often a short or overlapping move.
     let is_a_copy = survey.in_copying_loops >= 0.75 * survey.all;
