@@ -6,6 +6,10 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::{Result, ensure};
+
+use crate::toolchain;
+
 /// Names the folder for raw profiles, in the instrumented build.
 const GENERATE: &str = "TAILOR_PROFILE_GENERATE";
 /// Names the merged profile, in the optimized build.
@@ -23,6 +27,18 @@ impl Stage {
     pub fn current() -> Option<Self> {
         let path = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
         path(GENERATE).map(Self::Generate).or_else(|| path(USE).map(Self::Use))
+    }
+
+    /// The optimized build by a profile, which is checked here because rustc only warns of a corrupt one.
+    pub fn using(profile: &Path) -> Result<Self> {
+        let read = Command::new(toolchain::PROFDATA.find()?).arg("show").arg(profile).output()?;
+        let complaint = String::from_utf8_lossy(&read.stderr);
+        ensure!(
+            read.status.success(),
+            "cannot use the profile {}",
+            complaint.trim().trim_start_matches("error: ")
+        );
+        Ok(Self::Use(std::path::absolute(profile)?))
     }
 
     /// Makes this the stage of a command and of all that it starts.

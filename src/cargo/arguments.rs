@@ -13,7 +13,8 @@ Usage: cargo tailor build|run|test|bench|install [CARGO'S FLAGS] [TAILOR'S FLAGS
 
   -fclone=auto|marked|all   What to clone; auto in optimized builds
   -fclone-targets=LIST      Levels, CPUs, or features joined by +
-  -fhotspot=f,g             Clone these functions";
+  -fhotspot=f,g             Clone these functions
+  -fprofile-use=FILE        Optimize by a profile that `tailor profile` kept";
 
 /// Each subcommand, and cargo's short form of it.
 const SUBCOMMANDS: [(&str, &str); 5] =
@@ -22,6 +23,7 @@ const SUBCOMMANDS: [(&str, &str); 5] =
 pub struct Arguments {
     pub subcommand: String,
     pub flags: Vec<String>,
+    pub profile: Option<PathBuf>,
     /// The value of `--target-dir`, inside which we use a folder of our own.
     pub target_folder: Option<PathBuf>,
     pub for_cargo: Vec<OsString>,
@@ -35,6 +37,7 @@ impl Arguments {
         let mut parsed = Self {
             subcommand: String::new(),
             flags: Vec::new(),
+            profile: None,
             target_folder: None,
             for_cargo: Vec::new(),
         };
@@ -42,6 +45,8 @@ impl Arguments {
             let text = argument.to_str().unwrap_or_default();
             if Options::default().accept(text).map_err(Error::msg)? {
                 parsed.flags.push(text.to_owned());
+            } else if let Some(profile) = text.strip_prefix("-fprofile-use=") {
+                parsed.profile = Some(profile.into());
             } else if parsed.subcommand.is_empty() {
                 match SUBCOMMANDS.iter().find(|(long, short)| [*long, *short].contains(&text)) {
                     Some((long, _)) => parsed.subcommand = (*long).to_owned(),

@@ -4,6 +4,7 @@
 //! Cargo is always given a `--target`, because only then does it build the program apart from
 //! build scripts and proc macros, and a target folder of our own, so plain cargo's stays fresh.
 
+mod archive;
 mod arguments;
 mod project;
 mod rustc;
@@ -20,6 +21,7 @@ use cargo_config2::Config;
 use project::Project;
 use tailor_model::options::{self, FINISH_FLAG, Options};
 
+use crate::profile::Stage;
 use crate::toolchain::{self, BUILT_VERSION, major};
 
 pub fn run() -> Result<ExitCode> {
@@ -89,7 +91,10 @@ fn command(arguments: &Arguments) -> Result<Command> {
     let inner_wrapper = config.build.rustc_wrapper.clone().filter(|wrapper| *wrapper != this);
     cargo.env("RUSTC_WRAPPER", &this).env(rustc::WRAPPING, inner_wrapper.unwrap_or_default());
     cargo.env(options::VARIABLE, options.encode());
-    let fingerprint = fingerprint(&options).to_string();
+    let stage = Stage::current().map(Ok).or(arguments.profile.as_deref().map(Stage::using));
+    let stage = stage.transpose()?;
+    stage.iter().for_each(|stage| stage.impose(&mut cargo));
+    let fingerprint = fingerprint(&options, stage.as_ref()).to_string();
     cargo.env(rustc::FINGERPRINT, &fingerprint);
 
     // Rustdoc links doctests itself, against libraries that hold bitcode.
@@ -102,8 +107,10 @@ fn command(arguments: &Arguments) -> Result<Command> {
     for (name, flags_name, compiler) in
         [("CC", "CFLAGS", "tailor-cc"), ("CXX", "CXXFLAGS", "tailor-c++")]
     {
-        let compiler = this.with_file_name(compiler);
-        if cc_variable(name, target.triple()).is_none() && compiler.exists() {
+        let beside_us = Some(this.with_file_name(compiler)).filter(|path| path.exists());
+        let chosen = cc_variable(name, target.triple()).or(beside_us.map(OsString::from));
+        let is_ours = |chosen: &OsString| chosen.as_encoded_bytes().ends_with(compiler.as_bytes());
+        if let Some(compiler) = chosen.filter(is_ours) {
             let suffix = target.triple().replace('-', "_");
             let all_flags = cc_variable(flags_name, target.triple())
                 .into_iter()
@@ -127,9 +134,8 @@ fn cc_variable(name: &str, triple: &str) -> Option<OsString> {
 }
 
 /// Changes whenever the same source would compile differently.
-fn fingerprint(options: &Options) -> u64 {
-    let profile =
-        crate::profile::Stage::current().map(|stage| stage.fingerprint()).unwrap_or_default();
+fn fingerprint(options: &Options, stage: Option<&Stage>) -> u64 {
+    let profile = stage.map(Stage::fingerprint).unwrap_or_default();
     tailor_model::stable_hash(
         [env!("TAILOR_BUILD_ID"), &options.encode(), &profile].concat().into_bytes(),
     )
@@ -155,7 +161,7 @@ fn check_rustc(config: &Config) -> Result<()> {
     Ok(())
 }
 
-/// Runs a build, and says where its programs and shared libraries are.
+/// Runs a build, and says where its programs and libraries for C are.
 fn build(cargo: &mut Command) -> Result<ExitCode> {
     let mut child = cargo.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let mut artifacts = Vec::new();
@@ -167,10 +173,11 @@ fn build(cargo: &mut Command) -> Result<ExitCode> {
         };
         let is_library = message["target"]["kind"]
             .as_array()
-            .is_some_and(|kinds| kinds.iter().any(|kind| kind == "cdylib"));
+            .is_some_and(|kinds| kinds.iter().any(|kind| kind == "cdylib" || kind == "staticlib"));
         let files =
             message["filenames"].as_array().into_iter().flatten().filter_map(|file| file.as_str());
-        let libraries = files.filter(|file| is_library && file.ends_with(".so"));
+        let libraries =
+            files.filter(|file| is_library && (file.ends_with(".so") || file.ends_with(".a")));
         artifacts
             .extend(message["executable"].as_str().into_iter().chain(libraries).map(str::to_owned));
     }

@@ -10,6 +10,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
+use super::archive;
 use crate::profile::Stage;
 use crate::{plugins, toolchain};
 
@@ -61,11 +62,12 @@ impl Unit {
         }
     }
 
-    fn dependency_file(&self) -> Option<PathBuf> {
+    /// A file that rustc has written for this crate.
+    fn output(&self, prefix: &str, extension: &str) -> Option<PathBuf> {
         let (name, extra) =
             (self.value("--crate-name")?, self.value("-Cextra-filename").unwrap_or_default());
-        Some(PathBuf::from(self.value("--out-dir")?).join(format!("{name}{extra}.d")))
-            .filter(|path| path.exists())
+        let file = format!("{prefix}{name}{extra}.{extension}");
+        Some(PathBuf::from(self.value("--out-dir")?).join(file)).filter(|path| path.exists())
     }
 }
 
@@ -83,20 +85,19 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
         return Err(rustc.args(line).exec()).context(cannot_run);
     };
 
-    if unit.0.iter().any(|argument| argument == "staticlib")
-        && env::var_os("CARGO_PRIMARY_PACKAGE").is_some()
-    {
-        eprintln!(
-            "warning: tailor clones at the link, so a staticlib holds uncloned LLVM bitcode; build it with plain cargo"
-        );
-    }
     unit.defer_to_linker();
     rustc
         .args(&unit.0)
         .args(link_flags(&target)?)
         .args(Stage::current().map(|stage| stage.rustc_flag()));
     let status = rustc.status().context(cannot_run)?;
-    if let Some(path) = unit.dependency_file().filter(|_| status.success()) {
+    if !status.success() {
+        return Ok(crate::exit_code(status));
+    }
+    if let Some(path) = unit.output("lib", "a") {
+        archive::finish(&path, unit.value("-Copt-level").unwrap_or_default())?;
+    }
+    if let Some(path) = unit.output("", "d") {
         let line =
             format!("# env-dep:{FINGERPRINT}={}\n", env::var(FINGERPRINT).unwrap_or_default());
         let appended = std::fs::OpenOptions::new()
@@ -105,7 +106,7 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
             .and_then(|mut file| file.write_all(line.as_bytes()));
         appended.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(crate::exit_code(status))
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The flags that make rustc or rustdoc link with the plugin.

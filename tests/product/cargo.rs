@@ -31,7 +31,39 @@ fn main() {
 }
 "#;
 
-/// A workspace of a program and a library that is a `cdylib` too.
+const CALLER: &str = r#"
+#include <stdio.h>
+unsigned exported(const unsigned *cells);
+int main(void) { printf("%u\n", exported((unsigned[512]){3, [511] = 4})); }
+"#;
+
+/// Compiles C as the `cc` crate does, which is not at hand without a registry.
+const BUILD_SCRIPT: &str = r#"
+fn main() {
+    let line = "$CC_x86_64_unknown_linux_gnu -O3 -fPIC $CFLAGS_x86_64_unknown_linux_gnu -c scale.c -o $OUT_DIR/scale.o \
+        && ar rs $OUT_DIR/libscale.a $OUT_DIR/scale.o";
+    assert!(std::process::Command::new("sh").args(["-c", line]).status().unwrap().success());
+    println!("cargo::rerun-if-env-changed=CFLAGS_x86_64_unknown_linux_gnu");
+    println!("cargo::rustc-link-search={}", std::env::var("OUT_DIR").unwrap());
+    println!("cargo::rustc-link-lib=static=scale");
+}
+"#;
+
+const TRAINED: &str = r#"
+unsafe extern "C" {
+    fn scale(cells: *mut u32, count: i32);
+}
+
+fn main() {
+    let mut cells = vec![1; 4096];
+    println!("{}", squares::sum(std::hint::black_box(&cells)));
+    for _ in 0..2000 {
+        unsafe { scale(cells.as_mut_ptr(), 4096) };
+    }
+}
+"#;
+
+/// A workspace of a program and a library that is a `cdylib` and a `staticlib` too.
 fn workspace() -> Sandbox {
     let sandbox = Sandbox::with(
         "Cargo.toml",
@@ -40,7 +72,7 @@ fn workspace() -> Sandbox {
     sandbox.write("src/main.rs", PROGRAM);
     sandbox.write(
         "squares/Cargo.toml",
-        "[package]\nname = 'squares'\nedition = '2024'\n[lib]\ncrate-type = ['lib', 'cdylib']\n",
+        "[package]\nname = 'squares'\nedition = '2024'\n[lib]\ncrate-type = ['lib', 'cdylib', 'staticlib']\n",
     );
     sandbox.write("squares/src/lib.rs", LIBRARY);
     sandbox
@@ -60,11 +92,11 @@ fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
     sandbox.write(".cargo/config.toml", "[build]\nrustflags = ['--cfg', 'from_user']\n");
     sandbox.ok(&line("cargo build --release"));
     let log = sandbox.ok(&line("cargo tailor build --release --workspace 2>&1"));
-    for artifact in ["app", "libsquares.so"] {
+    for artifact in ["app", "libsquares.so", "libsquares.a"] {
         assert_matches(&log, &format!("Tailored /.*/{OUT}/release/{artifact}\n"));
         assert_matches(
             &sandbox.ok(&format!("tailor inspect {OUT}/release/{artifact}")),
-            "squares::sum: cloned because",
+            "squares::sum.*: cloned because",
         );
     }
     for runner in ["", "TAILOR_CPU=x86-64-v3", "qemu-x86_64 -cpu qemu64"] {
@@ -77,6 +109,9 @@ fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
     for again in ["cargo build --release", "cargo tailor build --release --workspace"] {
         assert_lacks(&sandbox.ok(&line(&format!("{again} 2>&1"))), "Compiling");
     }
+    sandbox.write("caller.c", CALLER);
+    sandbox.ok(&format!("gcc caller.c {OUT}/release/libsquares.a -o caller"));
+    assert_eq!(sandbox.ok("./caller; qemu-x86_64 -cpu qemu64 ./caller"), "25\n25\n");
 
     sandbox.ok(&line("cargo tailor build --release -fno-clone"));
     assert_matches(
@@ -113,6 +148,30 @@ fn tests_and_doctests_run_and_a_programs_status_is_ours() {
         "fn main() { std::process::exit(std::env::args().count() as i32 + 40) }",
     );
     assert_eq!(sandbox.run(&line("cargo tailor run -- -fclone")).status, 42);
+}
+
+#[test]
+fn a_profile_chooses_among_rust_and_c_and_serves_later_builds() {
+    let sandbox = workspace();
+    sandbox.write("build.rs", BUILD_SCRIPT);
+    sandbox.write("scale.c", "void scale(unsigned *v, int n) { while (n--) v[n] = v[n] * 7 + 1; }");
+    sandbox.write("src/main.rs", TRAINED);
+    let cloned_by = |build: &str| {
+        sandbox.ok(&line(build));
+        assert_eq!(sandbox.ok(&format!("{OUT}/release/app")), "4096\n");
+        sandbox.ok(&format!("tailor inspect {OUT}/release/app | sed -n 's/: cloned because.*//p'"))
+    };
+    let build = "cargo tailor build --release";
+    let training = format!("tailor profile --build '{build}' --train {OUT}/release/app");
+    assert_eq!(cloned_by(&training), "scale\n");
+    assert_matches(&cloned_by(build), "squares::sum\nscale\n");
+    assert_eq!(cloned_by(&format!("{build} -fprofile-use=tailor.profdata")), "scale\n");
+
+    sandbox.ok("head -c 100 tailor.profdata >cut.profdata");
+    assert_matches(
+        &sandbox.fails(&line(&format!("{build} -fprofile-use=cut.profdata"))),
+        "cannot use the profile cut.profdata: ",
+    );
 }
 
 #[test]
