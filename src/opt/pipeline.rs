@@ -63,6 +63,8 @@ fn element(text: &str) -> Vec<String> {
     let text: String = settled.collect();
     let nested = match name(&text) {
         "licm" | "lnicm" => format!("function(loop-mssa({text}))"),
+        // The builtin pass reads the packs itself, so pipelines that ask for this need nothing.
+        "require" if text == "require<builtin-info>" => String::new(),
         "require" | "invalidate"
             if !MODULE_ANALYSES.iter().any(|name| text.contains(&format!("<{name}>"))) =>
         {

@@ -218,6 +218,7 @@ bool tailor_link_ir(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
   if (!Other || !tailor_verify_module(wrap(Other.get()), Error))
     return false;
   // The importing module's settings hold for the imported code.
+  Other->setDataLayout(unwrap(Mod)->getDataLayout());
   for (StringRef Settings : {"llvm.module.flags", "llvm.ident", "llvm.errno.tbaa"})
     if (auto *Node = Other->getNamedMetadata(Settings))
       Other->eraseNamedMetadata(Node);

@@ -1,5 +1,5 @@
 ; Calls in plain IR are known by their mangled names, and get the best lowering for the target.
-; RUN: tailor opt -S -fextension=clmul -mattr=+zbc -passes=optimal-builtin-replace,verify %s | FileCheck %s
+; RUN: tailor opt -S -fextension=clmul -mattr=+zbc -passes='require<builtin-info>,optimal-builtin-replace,verify' %s 2>&1 | FileCheck %s --implicit-check-not=warning
 ; RUN: tailor opt -S -fextension=clmul -mattr=+zbc -O2 %s | FileCheck %s
 ; RUN: tailor-cc --target=riscv64-unknown-unknown-elf -march=rv64imac_zbc -fextension=clmul -S %s -o - \
 ; RUN:   | FileCheck %s --check-prefix=ASM
