@@ -26,6 +26,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("kernels", kernels::run),
     ("overhead", overhead::run),
     ("workloads", workloads::plain),
+    ("further", workloads::further),
     ("reparse", workloads::reparsed),
     ("profiles", workloads::profiled),
     ("rust", rust::run),

@@ -48,7 +48,7 @@ impl Workload {
 }
 
 pub fn plain(bench: &Bench) -> Result<()> {
-    let (mut tables, workloads) = (Tables::new(bench, &["native"]), workloads(bench)?);
+    let (mut tables, workloads) = (Tables::new(bench, &["native"]), workloads(bench, "workloads")?);
     for workload in &workloads {
         tables.add(bench, &workload.contest(bench, ["", ""]))?;
     }
@@ -59,9 +59,19 @@ pub fn plain(bench: &Bench) -> Result<()> {
     tables.chart(bench)
 }
 
+/// Libraries of other kinds, which show whether the rules hold beyond those that shaped them.
+pub fn further(bench: &Bench) -> Result<()> {
+    let mut tables = Tables::new(bench, &["native"]);
+    for workload in workloads(bench, "workloads/further")? {
+        tables.add(bench, &workload.contest(bench, ["", ""]))?;
+    }
+    tables.print("Further libraries at `-O2`, with no flag for tailor.", |_| true);
+    Ok(())
+}
+
 pub fn reparsed(bench: &Bench) -> Result<()> {
     let mut tables = Tables::new(bench, &["native"]);
-    for workload in workloads(bench)?.iter().filter(|workload| workload.has_source_paths) {
+    for workload in workloads(bench, "workloads")?.iter().filter(|workload| workload.has_source_paths) {
         tables.add(
             bench,
             &Contest { has_same_bits: false, ..workload.contest(bench, ["", "-fclone-reparse"]) },
@@ -73,7 +83,7 @@ pub fn reparsed(bench: &Bench) -> Result<()> {
 
 pub fn profiled(bench: &Bench) -> Result<()> {
     let mut tables = Tables::new(bench, &[]);
-    for workload in workloads(bench)?.iter().filter(|workload| !workload.has_source_paths) {
+    for workload in workloads(bench, "workloads")?.iter().filter(|workload| !workload.has_source_paths) {
         // Each compiler trains its own baseline build once.
         for (is_tailor, name) in [(false, "clang"), (true, "tailor")] {
             let build = workload.entry(is_tailor, "-fprofile-generate", "counting").build;
@@ -87,9 +97,9 @@ pub fn profiled(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn workloads(bench: &Bench) -> Result<Vec<Workload>> {
+fn workloads(bench: &Bench, folder: &str) -> Result<Vec<Workload>> {
     let (variables, mut found) = (bundled_sources(bench)?, Vec::new());
-    for entry in bench::sources().join("workloads").read_dir()? {
+    for entry in bench::sources().join(folder).read_dir()? {
         let path = entry?.path();
         let Some(extension @ ("c" | "cpp")) =
             path.extension().and_then(|extension| extension.to_str())
