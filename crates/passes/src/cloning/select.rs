@@ -133,7 +133,9 @@ fn is_plain(at: Loop) -> bool {
     let hints = at.hints();
     let is_off = hint_value(&hints, "llvm.loop.isvectorized") == Some(1)
         || hint_value(&hints, "llvm.loop.vectorize.enable") == Some(0);
-    at.is_innermost() && !is_off && at.insts().filter(|inst| inst.is_call()).all(has_vector_form)
+    // LLVM widens no loop that already holds vectors. Their prices speak for such a loop.
+    let widens = |inst: Inst| !inst.ty().is_vector() && (!inst.is_call() || has_vector_form(inst));
+    at.is_innermost() && !is_off && at.insts().all(widens)
 }
 
 /// A function such as `sinf` without `errno`, which the vectorizer treats as an intrinsic.
