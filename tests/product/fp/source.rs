@@ -18,6 +18,7 @@ fn passes_on(triple: &str, emulator: &str, vectors: &str) {
         ("fenv_round_everything.c", "-O0"),
         ("fenv_round_everything.c", "-O2"),
         ("fenv_round_calls.c", "-O2"),
+        ("fenv_round_repeats.c", "-O2"),
         ("conversion_loops.c", "-O2"),
         ("conversion_loops.c", vectors),
         ("fold_in_wrong_mode.c", "-O2 -frounding-math"),

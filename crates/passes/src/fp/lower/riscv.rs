@@ -84,6 +84,11 @@ impl Target for RiscV {
         true
     }
 
+    /// Machine CSE does not count a call as a reader of `frm`.
+    fn drops_unread_switches(&self) -> bool {
+        true
+    }
+
     fn can_flush(&self) -> bool {
         false
     }

@@ -91,6 +91,11 @@ pub trait Target {
         true
     }
 
+    /// Whether the back end takes a switch for redundant when only a callee reads its mode.
+    fn drops_unread_switches(&self) -> bool {
+        false
+    }
+
     /// The `i32` that `switch` takes for a mode.
     fn encode(&self, mode: Rounding) -> u32 {
         mode.flt_rounds().into()
@@ -106,6 +111,10 @@ pub trait Target {
     ) -> Option<Value<'m>> {
         let old = save.then(|| emitter.call("llvm.get.rounding", &[], &[]).into());
         emitter.call("llvm.set.rounding", &[], &[mode]);
+        if self.drops_unread_switches() {
+            let read = emitter.call("llvm.get.rounding", &[], &[]).into();
+            emitter.builder.assemble("", "r", emitter.module.void(), &[read], true);
+        }
         old
     }
 }
