@@ -2,6 +2,7 @@
 #include "fp_rewrite.h"
 #include "walk.h"
 
+#include "clang/AST/ASTMutationListener.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -52,7 +53,7 @@ struct Sightings {
   bool AccessOn = false;
 };
 
-class Consumer : public ASTConsumer {
+class Consumer : public ASTConsumer, ASTMutationListener {
   CompilerInstance &Compiler;
   const Sightings &Seen;
   std::optional<FloatRewriter> Rewriter;
@@ -84,6 +85,14 @@ class Consumer : public ASTConsumer {
       if (isNeeded(D) && !Compiler.getDiagnostics().hasUncompilableErrorOccurred())
         forEachDeclaration(D, Instances::Skip, [&](Decl *Inner) { visit(Inner); });
     return true;
+  }
+
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+  /// An implicit constructor runs the members' initializers, and is no top-level declaration.
+  void CompletedImplicitDefinition(const FunctionDecl *F) override {
+    if (isa<CXXConstructorDecl>(F) && isNeeded(F))
+      Constexpr.push_back(const_cast<FunctionDecl *>(F));
   }
 
   void Initialize(ASTContext &Context) override { Rewriter.emplace(Context); }

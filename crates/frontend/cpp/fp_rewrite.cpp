@@ -46,8 +46,17 @@ bool isFloating(QualType Type) {
   return !Type.isNull() && (Type->hasFloatingRepresentation() || Type->isComplexType());
 }
 
+/// The default argument or member initializer that a node stands for, if it does.
+Expr *defaultValue(const Stmt *S) {
+  if (auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+    return const_cast<Expr *>(Argument->getExpr());
+  auto *Member = dyn_cast<CXXDefaultInitExpr>(S);
+  return Member ? const_cast<Expr *>(Member->getExpr()) : nullptr;
+}
+
+/// Whether an expression holds code that may jump out of it or have a pragma of its own.
 bool holdsStatement(const Stmt *S) {
-  return S && (isa<StmtExpr, CoroutineSuspendExpr, CXXThrowExpr>(S) ||
+  return S && (isa<StmtExpr, CoroutineSuspendExpr, CXXThrowExpr>(S) || defaultValue(S) ||
                llvm::any_of(S->children(), holdsStatement));
 }
 
@@ -140,10 +149,14 @@ void FloatRewriter::rewrite(FunctionDecl *F) {
     for (CXXCtorInitializer *Member : Constructor->inits()) {
       Stmt *Value = Member->getInit();
       visit(Value, {Defaults, false});
-      if (Value != Member->getInit() && Member->isMemberInitializer())
-        *Member =
-            CXXCtorInitializer(Context, Member->getMember(), Member->getMemberLocation(),
-                               Member->getLParenLoc(), cast<Expr>(Value), Member->getRParenLoc());
+      auto Replace = [&](auto *Field) {
+        if (Field && Value != Member->getInit())
+          *Member =
+              CXXCtorInitializer(Context, Field, Member->getMemberLocation(),
+                                 Member->getLParenLoc(), cast<Expr>(Value), Member->getRParenLoc());
+      };
+      Replace(Member->getMember());
+      Replace(Member->getIndirectMember());
     }
   if (SawPrecise)
     recordFact(F, F->getSourceRange(), "tailor-fp-precise", std::to_string(assumptions(Defaults)));
@@ -180,6 +193,8 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
   }
   if (auto *Outlined = dyn_cast<CapturedStmt>(S))
     return visitChildren(Outlined->getCapturedStmt(), Here);
+  if (Expr *Value = defaultValue(S))
+    return visitDefault(S, Value, Here);
   auto *E = dyn_cast<Expr>(S);
   if (!E)
     return visitChildren(S, Here);
@@ -197,7 +212,7 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
   if (Redirected || Here.Closed || !needsRegion(E, Here.Options))
     return visitChildren(E, Here);
 
-  // A statement may jump out of the region or have a pragma of its own, so it runs first.
+  // What `holdsStatement` finds must stay outside the region, so it runs first.
   SmallVector<Expr *, 4> Steps;
   for (Stmt *&Child : E->children()) {
     bool RunsFirst = holdsStatement(Child);
@@ -213,6 +228,29 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
     Enclosed = PseudoObjectExpr::Create(Context, E, Steps, Steps.size() - 1);
   }
   S = Enclosed;
+}
+
+/// A default argument or member initializer has the mode of the place where it is written. All its
+/// uses share it, and some may be constant expressions, so the markers go around this use.
+void FloatRewriter::visitDefault(Stmt *&Use, Stmt *Value, Scope Here) {
+  visit(Value, {FPOptions(Context.getLangOpts()), /*Closed=*/true});
+  if (auto Options = firstRegion(Value); Options && !Here.Closed)
+    Use = enclose(cast<Expr>(Use), *Options);
+}
+
+/// The options of the first part of an expression that needs a region.
+std::optional<FPOptions> FloatRewriter::firstRegion(const Stmt *S) {
+  auto *E = dyn_cast_or_null<Expr>(S);
+  if (!E || isa<PseudoObjectExpr, UnaryExprOrTypeTraitExpr>(E))
+    return std::nullopt;
+  if (const Expr *Value = defaultValue(E))
+    return firstRegion(Value);
+  if (FPOptions Options = optionsAt(E, FPOptions(Context.getLangOpts())); needsRegion(E, Options))
+    return Options;
+  for (const Stmt *Child : E->children())
+    if (auto Options = firstRegion(Child))
+      return Options;
+  return std::nullopt;
 }
 
 bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {

@@ -34,6 +34,8 @@ private:
 
   void visit(clang::Stmt *&, Scope);
   void visitChildren(clang::Stmt *, Scope);
+  void visitDefault(clang::Stmt *&Use, clang::Stmt *Value, Scope);
+  std::optional<clang::FPOptions> firstRegion(const clang::Stmt *);
   void checkAccess(const clang::CallExpr *, clang::FPOptions);
   bool redirect(clang::CallExpr *, clang::FPOptions);
   bool needsRegion(const clang::Expr *, clang::FPOptions);

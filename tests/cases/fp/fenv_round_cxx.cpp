@@ -23,6 +23,20 @@ struct Bound {
   double plus(double x) const { return value + x; }
 };
 
+constexpr double given(double x = 1.0 / 3) { return x; }
+double given_root(const double &x = std::sqrt(three) + 0 * tiny) { return x; }
+struct Hidden {
+  union {
+    double sum = one + tiny;
+  };
+};
+struct Pair {
+  double sum = one + tiny, root = std::sqrt(three);
+};
+double given_pair(Pair pair = {one + tiny}, std::string = std::to_string(one + tiny)) {
+  return pair.sum * (pair.root == root_above);
+}
+
 double with_cleanup(std::string &out) {
   std::string text(40, ' ');
   snprintf(text.data(), text.size(), "%.1f", tiny);
@@ -44,6 +58,7 @@ double throws(double *out, int n) {
 }
 #pragma STDC FENV_ROUND FE_DYNAMIC
 
+double plain_given(double x = one + tiny) { return x; }
 template <typename T> T plain_sum(T a, T b) { return a + b; }
 
 int main() {
@@ -55,6 +70,16 @@ int main() {
   SAME(either_time(one, tiny), above);
   SAME(Bound(one, tiny).value, above);
   SAME(Bound(one, 0).plus(tiny), above);
+  SAME(given(), 0x1.5555555555556p-2);
+  SAME(given_root(), root_above);
+  SAME(given_pair(), above);
+  SAME(Pair{}.sum, above);
+  SAME(Pair().root, root_above);
+  Hidden hidden;
+  SAME(hidden.sum, above);
+  Pair pair;
+  SAME(pair.sum, above);
+  SAME(pair.root, root_above);
   std::string text;
   SAME(with_cleanup(text), 0x1.3333333333334p-2);
   MUST(text == "0.1");
@@ -65,6 +90,11 @@ int main() {
     SAME(lambda(one), above);
     SAME(generic(3), root_above);
     SAME(plain_sum<double>(one, tiny), 1);
+    SAME(plain_given() + tiny, above);
+  }
+  {
+#pragma STDC FENV_ROUND FE_DOWNWARD
+    SAME(given_root() - tiny, root_above - 0x1p-52);
   }
   for (int n : {4, 8})
     try {
@@ -77,3 +107,5 @@ int main() {
     }
   return bad;
 }
+
+static_assert(given() == 0x1.5555555555556p-2);
