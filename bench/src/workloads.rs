@@ -71,7 +71,9 @@ pub fn further(bench: &Bench) -> Result<()> {
 
 pub fn reparsed(bench: &Bench) -> Result<()> {
     let mut tables = Tables::new(bench, &["native"]);
-    for workload in workloads(bench, "workloads")?.iter().filter(|workload| workload.has_source_paths) {
+    for workload in
+        workloads(bench, "workloads")?.iter().filter(|workload| workload.has_source_paths)
+    {
         tables.add(
             bench,
             &Contest { has_same_bits: false, ..workload.contest(bench, ["", "-fclone-reparse"]) },
@@ -83,7 +85,9 @@ pub fn reparsed(bench: &Bench) -> Result<()> {
 
 pub fn profiled(bench: &Bench) -> Result<()> {
     let mut tables = Tables::new(bench, &[]);
-    for workload in workloads(bench, "workloads")?.iter().filter(|workload| !workload.has_source_paths) {
+    for workload in
+        workloads(bench, "workloads")?.iter().filter(|workload| !workload.has_source_paths)
+    {
         // Each compiler trains its own baseline build once.
         for (is_tailor, name) in [(false, "clang"), (true, "tailor")] {
             let build = workload.entry(is_tailor, "-fprofile-generate", "counting").build;

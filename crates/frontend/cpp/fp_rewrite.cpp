@@ -3,6 +3,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Lex/Lexer.h"
 
@@ -58,6 +59,22 @@ Expr *defaultValue(const Stmt *S) {
 bool holdsStatement(const Stmt *S) {
   return S && (isa<StmtExpr, CoroutineSuspendExpr, CXXThrowExpr>(S) || defaultValue(S) ||
                llvm::any_of(S->children(), holdsStatement));
+}
+
+/// Whether clang makes up floating-point arithmetic for a node, which no marker can enclose.
+bool hidesArithmetic(const Stmt *S) {
+  if (auto *Atomic = dyn_cast<AtomicExpr>(S)) {
+    StringRef Name = Atomic->getOpAsString();
+    return isFloating(Atomic->getType()) && (Name.contains("_add") || Name.contains("_sub"));
+  }
+  if (auto *Atomic = dyn_cast<OMPAtomicDirective>(S))
+    return Atomic->getUpdateExpr() && isFloating(Atomic->getX()->getType());
+  auto *Directive = dyn_cast<OMPExecutableDirective>(S);
+  auto Rounds = [](const OMPReductionClause *Clause) {
+    return Clause->getNameInfo().getName().getCXXOverloadedOperator() != OO_None &&
+           llvm::any_of(Clause->varlist(), [](auto *Item) { return isFloating(Item->getType()); });
+  };
+  return Directive && llvm::any_of(Directive->getClausesOfKind<OMPReductionClause>(), Rounds);
 }
 
 bool isInSystemHeader(const Decl *D) {
@@ -178,6 +195,10 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
   if (!S || isa<ConstantExpr, UnaryExprOrTypeTraitExpr, PseudoObjectExpr, CXXNoexceptExpr>(S))
     return;
   Scope Here{optionsAt(S, Around.Options), Around.Closed};
+  if (hasConstantMode(Here.Options) && hidesArithmetic(S))
+    report(Context.getDiagnostics(), S->getBeginLoc(), DiagnosticsEngine::Error,
+           "this atomic update or reduction cannot round by '#pragma STDC FENV_ROUND'; use "
+           "'+=' on an _Atomic variable, or in a critical section");
   if (auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (Decl *D : Declarations->decls())
       if (auto *Variable = dyn_cast<VarDecl>(D))

@@ -60,7 +60,7 @@ fn the_pragma_survives_preprocessing_and_precompiled_headers() {
 
 #[test]
 fn bad_pragmas_and_missing_library_modes_are_located() {
-    let error = |source: &str| Sandbox::with("x.c", source).fails("tailor-cc -c x.c");
+    let error = |source: &str| Sandbox::with("x.c", source).fails("tailor-cc -fopenmp -c x.c");
     assert_matches(
         &error("#pragma STDC FENV_ROUND FE_UP\n"),
         "x.c:1:25: error: expected FE_TONEAREST",
@@ -76,6 +76,21 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
     );
     let divides = format!("{away}long double f(long double x) {{ return 1 / x; }}");
     assert_matches(&error(&divides), "x.c:3:.*error: .*tonearestaway.*x86_fp80");
+    let up = "#pragma STDC FENV_ROUND FE_UPWARD\n";
+    assert_matches(
+        &error(&format!("{up}double f(_BitInt(200) x) {{ return x; }}")),
+        "x.c:2:.*error: .*the type i200",
+    );
+    for update in [
+        "__atomic_fetch_add(&x, 0.1f, 0);",
+        "#pragma omp atomic\nx += 0.1f;",
+        "#pragma omp parallel reduction(+ : x)\nx += 0.1f;",
+    ] {
+        assert_matches(
+            &error(&format!("{up}void f(float x) {{\n{update}\n}}")),
+            "x.c:3:1: error: this atomic update or reduction cannot round",
+        );
+    }
 }
 
 #[test]

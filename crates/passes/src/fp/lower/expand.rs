@@ -109,6 +109,14 @@ impl<'m> Expander<'_, 'm> {
                 "`{op}` cannot keep subnormals where the dynamic mode may flush them: this target has no static denormal mode"
             ));
         }
+        let integer_bits = [*ty].into_iter().chain(operands.iter().map(|operand| operand.ty()));
+        if let Some(bits @ 129..) = integer_bits.filter_map(|ty| ty.scalar().int_bits()).max()
+            && !operation.may_be_plain(&self.emitter.function_env)
+        {
+            return Err(format!(
+                "`{op}` cannot follow a floating-point environment on the type i{bits}: LLVM has such conversions only up to 128 bits"
+            ));
+        }
         let mode = env.mode_to_establish().filter(|_| operation.rounds());
         if let Some(mode) = mode {
             if !self.target.can_switch() {
