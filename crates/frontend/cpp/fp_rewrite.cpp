@@ -47,6 +47,12 @@ bool isFloating(QualType Type) {
   return !Type.isNull() && (Type->hasFloatingRepresentation() || Type->isComplexType());
 }
 
+bool isFloatingVector(QualType Type, const ASTContext &Context) {
+  return (Type->isVectorType() && isFloating(Type)) ||
+         ((Type->isSveVLSBuiltinType() || Type->isRVVVLSBuiltinType()) &&
+          Type->getSizelessVectorEltType(Context)->isFloatingType());
+}
+
 /// The default argument or member initializer that a node stands for, if it does.
 Expr *defaultValue(const Stmt *S) {
   if (auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
@@ -83,7 +89,7 @@ bool isInSystemHeader(const Decl *D) {
 
 /// Whether this is one of the wrappers in <immintrin.h>, <arm_neon.h> and their like.
 bool isSimdWrapper(const FunctionDecl *F) {
-  auto IsVector = [](QualType Type) { return Type->isVectorType() && isFloating(Type); };
+  auto IsVector = [&](QualType Type) { return isFloatingVector(Type, F->getASTContext()); };
   return F && F->hasAttr<AlwaysInlineAttr>() && F->hasAttr<NoDebugAttr>() && isInSystemHeader(F) &&
          (IsVector(F->getReturnType()) ||
           llvm::any_of(F->parameters(), [&](auto *P) { return IsVector(P->getType()); }));
@@ -225,6 +231,9 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
   bool Redirected = false;
   if (auto *Call = dyn_cast<CallExpr>(E)) {
     checkAccess(Call, Here.Options);
+    if (FunctionDecl *Wrapper = Call->getDirectCallee();
+        isSpecial(Here.Options) && isSimdWrapper(Wrapper) && SimdWrappers.insert(Wrapper).second)
+      recordFact(Wrapper, Wrapper->getSourceRange(), "tailor-fp-simd");
     // Its arguments may have to be constants.
     if (Call->getBuiltinCallee() && isSpecial(Here.Options) && Call->isEvaluatable(Context))
       return;
@@ -278,26 +287,26 @@ bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {
   if (!isSpecial(Options) || E->getType()->isVoidType() || E->getType()->isRecordType())
     return false;
   if (auto *Call = dyn_cast<CallExpr>(E)) {
-    if (const FunctionDecl *Wrapper = Call->getDirectCallee(); isSimdWrapper(Wrapper)) {
-      if (SimdWrappers.insert(Wrapper).second)
-        recordFact(const_cast<FunctionDecl *>(Wrapper), Wrapper->getSourceRange(),
-                   "tailor-fp-simd");
+    if (isSimdWrapper(Call->getDirectCallee()))
       return true;
-    }
     // Without a region, nothing would say that `isnan` is not to become a comparison.
     if (llvm::is_contained(
             {Builtin::BI__builtin_isnan, Builtin::BI__builtin_isinf, Builtin::BI__builtin_isfinite},
             Call->getBuiltinCallee()))
       return Options.getExceptionMode() != LangOptions::FPE_Ignore;
-    return Call->getBuiltinCallee() && isFloating(E->getType()) &&
-           (hasConstantMode(Options) || E->getType()->isVectorType());
+    // NEON's builtins take vectors of bytes, whatever those hold.
+    auto IsVector = [](const Expr *Part) {
+      return Part->getType()->isVectorType() || Part->getType()->isSizelessVectorType();
+    };
+    return Call->getBuiltinCallee() && (IsVector(E) || llvm::any_of(Call->arguments(), IsVector) ||
+                                        (hasConstantMode(Options) && isFloating(E->getType())));
   }
   // Otherwise clang's own constrained intrinsics say it all.
   if (!hasConstantMode(Options) || E->refersToBitField() || E->refersToVectorElement())
     return false;
   if (auto *Assignment = dyn_cast<CompoundAssignOperator>(E))
     return isFloating(Assignment->getComputationResultType());
-  if (!isFloating(E->getType()))
+  if (!isFloating(E->getType()) && !isFloatingVector(E->getType(), Context))
     return false;
   if (auto *Binary = dyn_cast<BinaryOperator>(E))
     return Binary->isAdditiveOp() || Binary->isMultiplicativeOp();

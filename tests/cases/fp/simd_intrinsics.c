@@ -29,6 +29,32 @@ static void follows_mxcsr(void) {
   MUST(_mm_cvtsi128_si32(whole_up) == 1 && _mm_cvtsi128_si32(whole_down) == 0);
 }
 
+// None of the inner intrinsics stands alone anywhere in this file.
+static void nests(void) {
+  __m128d one = _mm_set1_pd(1), three = _mm_set1_pd(3);
+  fesetround(FE_UPWARD);
+  double up = _mm_cvtsd_f64(_mm_div_pd(one, three));
+  fesetround(FE_DOWNWARD);
+  double down = _mm_cvtsd_f64(_mm_div_pd(one, three));
+  fesetround(FE_TONEAREST);
+  SAME(up - down, 0x1p-54);
+  {
+#pragma STDC FENV_ROUND FE_UPWARD
+    SAME((_mm_sqrt_pd(three) * one)[1], 0x1.bb67ae8584cabp0);
+  }
+}
+
+// This one is a macro around a builtin, and returns integers.
+__attribute__((target("f16c"), noinline)) static void halves(float third) {
+  __m128 thirds = _mm_set1_ps(third);
+  fesetround(FE_UPWARD);
+  __m128i up = _mm_cvtps_ph(thirds, _MM_FROUND_CUR_DIRECTION);
+  fesetround(FE_DOWNWARD);
+  __m128i down = _mm_cvtps_ph(thirds, _MM_FROUND_CUR_DIRECTION);
+  fesetround(FE_TONEAREST);
+  MUST(_mm_extract_epi16(up, 0) == 0x3556 && _mm_extract_epi16(down, 0) == 0x3555);
+}
+
 __attribute__((target("avx512f"), noinline)) static void masks(__mmask8 mask, double zero) {
   __m512d one = _mm512_set1_pd(1), divisor = _mm512_set_pd(0, 0, 0, 0, -1, 1, zero, 1);
   volatile __m512d wide;
@@ -46,6 +72,11 @@ int main(void) {
   volatile double zero = 0;
   volatile int mask = 5;
   follows_mxcsr();
+  nests();
+  if (__builtin_cpu_supports("f16c"))
+    halves(zero + 0.33333f);
+  else
+    puts("skipped the halves: this CPU has no F16C");
   if (__builtin_cpu_supports("avx512f"))
     masks(mask, zero);
   else

@@ -21,6 +21,7 @@ fn passes_on(triple: &str, emulator: &str, vectors: &str) {
         ("fenv_round_repeats.c", "-O2"),
         ("conversion_loops.c", "-O2"),
         ("conversion_loops.c", vectors),
+        ("inputs/vector_intrinsics.c", vectors),
         ("fold_in_wrong_mode.c", "-O2 -frounding-math"),
         ("flags_are_exact.c", "-O2 -ftrapping-math"),
         ("snan_is_quieted.c", "-O2 -fsignaling-nans"),

@@ -191,6 +191,10 @@ fn fenced<'m>(emitter: &Emitter<'m>, mut operation: Operation<'m>) -> Value<'m> 
 
 /// The same value, which the back end must have in full at this point, and cannot know before.
 fn pin<'m>(emitter: &Emitter<'m>, value: Value<'m>, target: &dyn Target) -> Value<'m> {
+    // Such a predicate has no form in memory, and no mode can change it.
+    if value.ty().is_scalable() && value.ty().scalar().int_bits() == Some(1) {
+        return value;
+    }
     if let Some(class) = target.register_class(value.ty()) {
         return emitter
             .builder

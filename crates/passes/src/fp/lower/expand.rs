@@ -109,8 +109,7 @@ impl<'m> Expander<'_, 'm> {
                 "`{op}` cannot keep subnormals where the dynamic mode may flush them: this target has no static denormal mode"
             ));
         }
-        let integer_bits = [*ty].into_iter().chain(operands.iter().map(|operand| operand.ty()));
-        if let Some(bits @ 129..) = integer_bits.filter_map(|ty| ty.scalar().int_bits()).max()
+        if let Some(bits @ 129..) = operation.types().filter_map(|ty| ty.scalar().int_bits()).max()
             && !operation.may_be_plain(&self.emitter.function_env)
         {
             return Err(format!(
