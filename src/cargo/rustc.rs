@@ -62,6 +62,14 @@ impl Unit {
         }
     }
 
+    /// Lets a link reuse what earlier ones compiled. The linker's keys leave out tailor and its flags,
+    /// so each fingerprint has a folder of its own.
+    fn cache_links(&mut self, fingerprint: &str) {
+        let folder = self.value("--out-dir").unwrap_or_default();
+        let cache = format!("-Clink-arg=--thinlto-cache-dir={folder}/tailor-lto-{fingerprint}");
+        self.0.extend(["-Clink-arg=-Xlinker".into(), cache.into()]);
+    }
+
     /// A file that rustc has written for this crate.
     fn output(&self, prefix: &str, extension: &str) -> Option<PathBuf> {
         let (name, extra) =
@@ -85,7 +93,9 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
         return Err(rustc.args(line).exec()).context(cannot_run);
     };
 
+    let fingerprint = env::var(FINGERPRINT).unwrap_or_default();
     unit.defer_to_linker();
+    unit.cache_links(&fingerprint);
     rustc
         .args(&unit.0)
         .args(link_flags(&target)?)
@@ -98,8 +108,7 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
         archive::finish(&path, unit.value("-Copt-level").unwrap_or_default())?;
     }
     if let Some(path) = unit.output("", "d") {
-        let line =
-            format!("# env-dep:{FINGERPRINT}={}\n", env::var(FINGERPRINT).unwrap_or_default());
+        let line = format!("# env-dep:{FINGERPRINT}={fingerprint}\n");
         let appended = std::fs::OpenOptions::new()
             .append(true)
             .open(&path)
