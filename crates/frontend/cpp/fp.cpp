@@ -1,4 +1,5 @@
 // `#pragma STDC FENV_ROUND`, and the hook that hands function bodies to the rewriter.
+#include "control.h"
 #include "fp_rewrite.h"
 #include "walk.h"
 
@@ -62,7 +63,9 @@ class Consumer : public ASTConsumer, ASTMutationListener {
 
   /// Most declarations have nothing to rewrite or check, and then cost nothing.
   bool isNeeded(const Decl *D) const {
-    if (Seen.Pragma || FPOptions(Compiler.getLangOpts()).isFPConstrained() ||
+    FPOptions File(Compiler.getLangOpts());
+    bool MayTighten = UsesControl && (File.getNoHonorNaNs() || File.getNoHonorInfs());
+    if (Seen.Pragma || File.isFPConstrained() || MayTighten ||
         !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
       return true;
     const IdentifierTable &Names = Compiler.getASTContext().Idents;
@@ -74,9 +77,13 @@ class Consumer : public ASTConsumer, ASTMutationListener {
   void visit(Decl *D) {
     if (auto *Variable = dyn_cast<VarDecl>(D))
       Rewriter->rewrite(Variable);
-    else if (auto *F = dyn_cast<FunctionDecl>(D); F && F->isConstexpr())
+    auto *F = dyn_cast<FunctionDecl>(D);
+    if (!F)
+      return;
+    Rewriter->notePrecise(F);
+    if (F->isConstexpr())
       Constexpr.push_back(F);
-    else if (F)
+    else
       Rewriter->rewrite(F);
   }
 
@@ -92,7 +99,7 @@ class Consumer : public ASTConsumer, ASTMutationListener {
   /// An implicit constructor runs the members' initializers, and is no top-level declaration.
   void CompletedImplicitDefinition(const FunctionDecl *F) override {
     if (isa<CXXConstructorDecl>(F) && isNeeded(F))
-      Constexpr.push_back(const_cast<FunctionDecl *>(F));
+      visit(const_cast<FunctionDecl *>(F));
   }
 
   void Initialize(ASTContext &Context) override { Rewriter.emplace(Context); }

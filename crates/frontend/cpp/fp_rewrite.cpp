@@ -159,14 +159,42 @@ std::optional<LibraryFunction> libraryFunction(const FunctionDecl *F) {
   return LibraryFunction{Symbol, Symbol, Context.getFunctionType(Result, Parameters, {})};
 }
 
+/// Whether this is an overload from <cmath> or <tgmath.h>, such as `std::isnan`.
+bool isMathWrapper(const FunctionDecl *F) {
+  return F && !F->isExternC() && !F->getBuiltinID() && libraryFunction(F);
+}
+
+/// Whether any part of a statement gives up one of the `Assumed` flags.
+bool holdsPrecise(const Stmt *S, FPOptions Around, unsigned Assumed) {
+  if (!S)
+    return false;
+  FPOptions Here = optionsAt(S, Around);
+  auto Holds = [&](const Stmt *Part) { return holdsPrecise(Part, Here, Assumed); };
+  auto *Outlined = dyn_cast<CapturedStmt>(S);
+  return (Assumed & ~assumptions(Here)) || Holds(defaultValue(S)) ||
+         (Outlined && Holds(Outlined->getCapturedStmt())) || llvm::any_of(S->children(), Holds);
+}
+
 } // namespace
+
+void FloatRewriter::notePrecise(FunctionDecl *F) {
+  FPOptions Defaults(Context.getLangOpts());
+  unsigned Assumed = assumptions(Defaults);
+  if (!Assumed || !F->doesThisDeclarationHaveABody() || F->isDependentContext())
+    return;
+  bool IsPrecise = holdsPrecise(F->getBody(), Defaults, Assumed);
+  if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (CXXCtorInitializer *Member : Constructor->inits())
+      IsPrecise |= holdsPrecise(Member->getInit(), Defaults, Assumed);
+  if (IsPrecise)
+    recordFact(F, F->getSourceRange(), "tailor-fp-precise", std::to_string(Assumed));
+}
 
 void FloatRewriter::rewrite(FunctionDecl *F) {
   if (!F->doesThisDeclarationHaveABody() || F->isDependentContext() || F->isConsteval() ||
       !F->getBody() || isSimdWrapper(F) || !Done.insert(F).second)
     return;
   FPOptions Defaults(Context.getLangOpts());
-  SawPrecise = false;
   visitChildren(F->getBody(), {optionsAt(F->getBody(), Defaults), false});
   if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     for (CXXCtorInitializer *Member : Constructor->inits()) {
@@ -181,8 +209,6 @@ void FloatRewriter::rewrite(FunctionDecl *F) {
       Replace(Member->getMember());
       Replace(Member->getIndirectMember());
     }
-  if (SawPrecise)
-    recordFact(F, F->getSourceRange(), "tailor-fp-precise", std::to_string(assumptions(Defaults)));
 }
 
 void FloatRewriter::rewrite(VarDecl *Variable) {
@@ -222,18 +248,23 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
     return visitChildren(Outlined->getCapturedStmt(), Here);
   if (Expr *Value = defaultValue(S))
     return visitDefault(S, Value, Here);
-  auto *E = dyn_cast<Expr>(S);
-  if (!E)
+  if (!isa<Expr>(S))
     return visitChildren(S, Here);
 
-  unsigned Assumed = assumptions(FPOptions(Context.getLangOpts()));
-  SawPrecise |= (Assumed & ~assumptions(Here.Options)) != 0;
+  auto *Call = dyn_cast<CallExpr>(S);
+  visitExpression(S, Here);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  bool FileAssumes = assumptions(FPOptions(Context.getLangOpts()));
+  if (((FileAssumes || isSpecial(Here.Options)) && isSimdWrapper(Callee)) ||
+      (FileAssumes && isMathWrapper(Callee)))
+    S = announce(cast<Expr>(S), Call);
+}
+
+void FloatRewriter::visitExpression(Stmt *&S, Scope Here) {
+  auto *E = cast<Expr>(S);
   bool Redirected = false;
   if (auto *Call = dyn_cast<CallExpr>(E)) {
     checkAccess(Call, Here.Options);
-    if (FunctionDecl *Wrapper = Call->getDirectCallee();
-        isSpecial(Here.Options) && isSimdWrapper(Wrapper) && SimdWrappers.insert(Wrapper).second)
-      recordFact(Wrapper, Wrapper->getSourceRange(), "tailor-fp-simd");
     // Its arguments may have to be constants.
     if (Call->getBuiltinCallee() && isSpecial(Here.Options) && Call->isEvaluatable(Context))
       return;
@@ -317,6 +348,18 @@ bool FloatRewriter::needsRegion(const Expr *E, FPOptions Options) {
                                CK_IntegralComplexToFloatingComplex},
                               Cast->getCastKind());
   return isa<ConvertVectorExpr>(E);
+}
+
+/// `(fact(wrapper), E)`. An annotation could come too late, since clang may have met the wrapper.
+Expr *FloatRewriter::announce(Expr *E, CallExpr *OfWrapper) {
+  FunctionProtoType::ExtProtoInfo Variadic;
+  Variadic.Variadic = true;
+  QualType Signature = Context.getFunctionType(Context.VoidTy, {}, Variadic);
+  SourceLocation Place = E->getExprLoc();
+  auto *Fact = CallExpr::Create(Context, callee("tailor.fact.fp-wrapper", Signature, Place, false),
+                                {OfWrapper->getCallee()}, Context.VoidTy, VK_PRValue, Place, {});
+  return BinaryOperator::Create(Context, Fact, E, BO_Comma, E->getType(), E->getValueKind(),
+                                E->getObjectKind(), Place, {});
 }
 
 Expr *FloatRewriter::enclose(Expr *E, FPOptions Options) {

@@ -15,6 +15,8 @@ class FloatRewriter {
 public:
   explicit FloatRewriter(clang::ASTContext &Context) : Context(Context) {}
 
+  /// Records that a function has precise code. Clang reads that when it first meets the function.
+  void notePrecise(clang::FunctionDecl *);
   void rewrite(clang::FunctionDecl *);
   void rewrite(clang::VarDecl *);
 
@@ -33,19 +35,20 @@ private:
   };
 
   void visit(clang::Stmt *&, Scope);
+  void visitExpression(clang::Stmt *&, Scope);
   void visitChildren(clang::Stmt *, Scope);
   void visitDefault(clang::Stmt *&Use, clang::Stmt *Value, Scope);
   std::optional<clang::FPOptions> firstRegion(const clang::Stmt *);
   void checkAccess(const clang::CallExpr *, clang::FPOptions);
   bool redirect(clang::CallExpr *, clang::FPOptions);
   bool needsRegion(const clang::Expr *, clang::FPOptions);
+  clang::Expr *announce(clang::Expr *, clang::CallExpr *OfWrapper);
   clang::Expr *enclose(clang::Expr *, clang::FPOptions);
   clang::Expr *callee(llvm::StringRef Name, clang::QualType, clang::SourceLocation, bool IsConst);
 
   clang::ASTContext &Context;
-  llvm::DenseSet<const clang::Decl *> Done, SimdWrappers;
+  llvm::DenseSet<const clang::Decl *> Done;
   llvm::StringMap<clang::FunctionDecl *> StandIns;
-  bool SawPrecise = false;
 };
 
 } // namespace tailor

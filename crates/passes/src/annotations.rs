@@ -3,6 +3,9 @@
 //! An annotation is the one thing that a plugin can attach to a declaration and find again in
 //! the IR, through redeclarations, templates and precompiled headers. `tailor-KEY=VALUE`
 //! becomes the attribute `"tailor-KEY"="VALUE"`, and values of one key are joined by commas.
+//!
+//! Clang misses an annotation that is added after it has met the function. Such a fact comes as
+//! the call `tailor.fact.KEY(function)`.
 
 use std::collections::HashSet;
 
@@ -22,6 +25,7 @@ const TABLE: &str = "llvm.global.annotations";
 
 fn run(cx: &Context) {
     unescape_names(cx);
+    read_calls(cx);
     let Some(table) = cx.module.variable(TABLE) else { return };
     let Some(entries) = table.initializer() else { return };
     let (ours, others): (Vec<_>, Vec<_>) = entries.operands().partition(|&entry| apply(entry));
@@ -52,6 +56,19 @@ fn unescape_names(cx: &Context) {
         if symbol.name_starts_with("\u{1}tailor.") {
             symbol.set_name(&symbol.name()[1..]);
         }
+    }
+}
+
+fn read_calls(cx: &Context) {
+    const PREFIX: &str = "tailor.fact.";
+    for fact in cx.module.functions().into_iter().filter(|fact| fact.name_starts_with(PREFIX)) {
+        let key = fact.name().replace(PREFIX, "tailor-");
+        for call in fact.call_sites() {
+            let functions = call.arguments().into_iter().filter_map(Value::as_function);
+            functions.for_each(|function| function.attributes().add(&key));
+            call.erase();
+        }
+        fact.erase_if_unused();
     }
 }
 

@@ -5,6 +5,9 @@
 #include "inputs/check.h"
 #include <immintrin.h>
 
+// Clang meets this wrapper here, before any pragma.
+__m128d ordinary(__m128d x) { return _mm_add_pd(x, x); }
+
 #pragma STDC FENV_ACCESS ON
 
 static void follows_mxcsr(void) {

@@ -23,8 +23,8 @@ impl Request {
     pub const END: &str = "tailor.fp.end";
     /// The attribute of a function with precise regions. Its value has the command line's fast-math bits.
     pub const PRECISE: &str = "tailor-fp-precise";
-    /// The attribute of a SIMD intrinsic's wrapper, whose operations belong to its caller.
-    pub const SIMD: &str = "tailor-fp-simd";
+    /// The attribute of a SIMD intrinsic or a `<cmath>` overload, whose operations belong to its caller.
+    pub const WRAPPER: &str = "tailor-fp-wrapper";
 
     pub fn parse(name: &str) -> Option<Self> {
         let mut parts = name.strip_prefix(Self::PREFIX)?.splitn(3, '.');

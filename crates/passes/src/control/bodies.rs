@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use tailor_llvm::{Function, Value};
-use tailor_model::fp::Request;
+use tailor_model::fp::{FastMath, Request};
 
 use super::facts::OWN_SETTINGS;
 use crate::context::Context;
+use crate::fp;
 
 /// A copy of a function that only this file can call.
 pub fn private_copy<'m>(function: Function<'m>, suffix: &str) -> Function<'m> {
@@ -19,14 +20,17 @@ pub fn private_copy<'m>(function: Function<'m>, suffix: &str) -> Function<'m> {
 /// Attributes that later passes must still find on the function that has them.
 const OWN_SEMANTICS: [&str; 3] = ["strictfp", Request::PRECISE, OWN_SETTINGS];
 
-/// Inlines the `always_inline` functions that a function calls, and those that they call.
-pub fn inline_forced(function: Function) {
+/// Inlines the `always_inline` functions and the wrappers that a function calls, and those that they call.
+/// What is inlined loses the `dropped` flags.
+pub fn inline_forced(function: Function, dropped: FastMath) {
     /// Deeper than any library nests them, and an end to those that call each other.
     const MAX_DEPTH: usize = 16;
     for _ in 0..MAX_DEPTH {
         let is_forced = |callee: Function| {
             let has = |name| callee.attributes().has(name);
-            has("alwaysinline") && !OWN_SEMANTICS.into_iter().any(has) && can_inline(callee)
+            (has("alwaysinline") || has(Request::WRAPPER))
+                && !OWN_SEMANTICS.into_iter().any(has)
+                && can_inline(callee)
         };
         let calls: Vec<_> = function
             .calls()
@@ -34,7 +38,7 @@ pub fn inline_forced(function: Function) {
                 !call.attributes().has("noinline") && call.callee().is_some_and(is_forced)
             })
             .collect();
-        if calls.into_iter().filter(|call| call.inline()).count() == 0 {
+        if calls.into_iter().filter(|&call| fp::inline_without(call, dropped, drop)).count() == 0 {
             return;
         }
     }

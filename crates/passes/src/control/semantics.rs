@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tailor_llvm::control::Licence;
 use tailor_llvm::{Attributes, Function, Inst, Opcode, Slot};
 use tailor_model::control::optimization::{Contraction, Settings, Switch};
-use tailor_model::fp::Request;
+use tailor_model::fp::{FastMath, Request};
 
 use super::bodies::inline_forced;
 use super::facts::{self, FLOAT_PRAGMAS};
@@ -121,11 +121,12 @@ fn only_sets_errno(call: Inst) -> bool {
 }
 
 fn tighten(function: Function, settings: &Settings) {
+    let taken = licences(settings, false);
+    let flags = FastMath(taken.iter().fold(0, |all, &licence| all | licence as u32));
     // An intrinsic such as `_mm_add_ps` is an operation of the function that calls it.
     if !function.attributes().has("strictfp") {
-        inline_forced(function);
+        inline_forced(function, flags);
     }
-    let taken = licences(settings, false);
     let mut was_loose = false;
     for &licence in &taken {
         function.insts().for_each(|inst| was_loose |= inst.set_licence(licence, false));
@@ -154,8 +155,7 @@ fn tighten(function: Function, settings: &Settings) {
                 continue;
             }
             if function.attributes().has("alwaysinline") {
-                let flags = taken.iter().fold(0, |all, &licence| all | licence as u32);
-                function.attributes().set(Request::PRECISE, &flags.to_string());
+                function.attributes().set(Request::PRECISE, &flags.0.to_string());
             } else {
                 call.attributes().add("noinline");
             }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
 use tailor_llvm::{Block, Function, Inst, Opcode, Severity, Value};
+use tailor_model::fp::FastMath;
 use tailor_model::names;
 
 use super::bodies::{inline_forced, private_copy, with_users};
@@ -73,7 +74,7 @@ fn admit_intrinsics(file: &File, stub: Function, targeted: &[Function], warns: b
         stub.calls().filter_map(Inst::callee).filter(|at| at.attributes().has("alwaysinline"));
     let forced: Vec<_> = forced.filter(|&callee| file.is_wider(callee)).collect();
     if !forced.is_empty() {
-        inline_forced(stub);
+        inline_forced(stub, FastMath::NONE);
     }
     let Some(intrinsic) = stub.calls().find(|&call| is_beyond_baseline(file, call)) else { return };
     // An intrinsic that is a macro does not say what it needs.

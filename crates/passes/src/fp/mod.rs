@@ -28,6 +28,7 @@ pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
 pub use self::lower::{PASS as LOWER, SPLIT_MULADD};
+pub use self::precise::inline_without;
 use crate::context::Context;
 use crate::pipeline::{FunctionPass, Pass, When};
 

@@ -14,7 +14,7 @@ use super::widen::idle_operand;
 use crate::context::Context;
 
 /// How deep wrappers call other wrappers, at most.
-const MAX_NESTING: usize = 8;
+pub const MAX_NESTING: usize = 8;
 
 /// A flattened copy of each wrapper, with or without idle lanes.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl<'m> Wrappers<'m> {
     /// Inlines a call that the front end has marked as one of a SIMD intrinsic.
     pub fn inline(&mut self, cx: &Context<'_, 'm>, call: Inst<'m>, env: &Env) {
         let Some(original) =
-            wrapper(call).filter(|wrapper| wrapper.attributes().has(Request::SIMD))
+            wrapper(call).filter(|wrapper| wrapper.attributes().has(Request::WRAPPER))
         else {
             return;
         };
