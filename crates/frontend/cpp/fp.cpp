@@ -147,7 +147,8 @@ public:
     if (!Next.isAnnotation())
       return;
     Seen.Pragma |= Next.isOneOf(tok::annot_pragma_fenv_round, tok::annot_pragma_fenv_access,
-                                tok::annot_pragma_float_control, tok::annot_pragma_fp);
+                                tok::annot_pragma_float_control, tok::annot_pragma_fp,
+                                tok::annot_pragma_fp_contract);
     Seen.AccessOn |= Next.is(tok::annot_pragma_fenv_access) &&
                      reinterpret_cast<uintptr_t>(Next.getAnnotationValue()) == tok::OOS_ON;
   }

@@ -37,10 +37,12 @@ bool hasConstantMode(FPOptions Options) {
 
 bool isSpecial(FPOptions Options) { return hasConstantMode(Options) || Options.isFPConstrained(); }
 
-/// The bits that LLVM gives the flags `reassoc`, `nnan` and `ninf`.
-unsigned assumptions(FPOptions Options) {
+/// The fast-math flags that some options give, as LLVM's bits.
+unsigned licences(FPOptions Options) {
   return Options.getAllowFPReassociate() | Options.getNoHonorNaNs() << 1 |
-         Options.getNoHonorInfs() << 2;
+         Options.getNoHonorInfs() << 2 | Options.getNoSignedZero() << 3 |
+         Options.getAllowReciprocal() << 4 | Options.allowFPContractAcrossStatement() << 5 |
+         Options.getAllowApproxFunc() << 6;
 }
 
 bool isFloating(QualType Type) {
@@ -171,7 +173,7 @@ bool holdsPrecise(const Stmt *S, FPOptions Around, unsigned Assumed) {
   FPOptions Here = optionsAt(S, Around);
   auto Holds = [&](const Stmt *Part) { return holdsPrecise(Part, Here, Assumed); };
   auto *Outlined = dyn_cast<CapturedStmt>(S);
-  return (Assumed & ~assumptions(Here)) || Holds(defaultValue(S)) ||
+  return (Assumed & ~licences(Here)) || Holds(defaultValue(S)) ||
          (Outlined && Holds(Outlined->getCapturedStmt())) || llvm::any_of(S->children(), Holds);
 }
 
@@ -179,7 +181,7 @@ bool holdsPrecise(const Stmt *S, FPOptions Around, unsigned Assumed) {
 
 void FloatRewriter::notePrecise(FunctionDecl *F) {
   FPOptions Defaults(Context.getLangOpts());
-  unsigned Assumed = assumptions(Defaults);
+  unsigned Assumed = licences(Defaults);
   if (!Assumed || !F->doesThisDeclarationHaveABody() || F->isDependentContext())
     return;
   bool IsPrecise = holdsPrecise(F->getBody(), Defaults, Assumed);
@@ -254,9 +256,9 @@ void FloatRewriter::visit(Stmt *&S, Scope Around) {
   auto *Call = dyn_cast<CallExpr>(S);
   visitExpression(S, Here);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  bool FileAssumes = assumptions(FPOptions(Context.getLangOpts()));
-  if (((FileAssumes || isSpecial(Here.Options)) && isSimdWrapper(Callee)) ||
-      (FileAssumes && isMathWrapper(Callee)))
+  bool IsLoose = licences(FPOptions(Context.getLangOpts()));
+  if (((IsLoose || isSpecial(Here.Options)) && isSimdWrapper(Callee)) ||
+      (IsLoose && isMathWrapper(Callee)))
     S = announce(cast<Expr>(S), Call);
 }
 

@@ -10,6 +10,9 @@ use super::operation::{Emitter, Operation, flags_of, respell};
 use super::simd;
 use crate::context::Context;
 
+/// The flags by which LLVM rewrites an operation's neighbours too.
+const CONTAGIOUS: FastMath = FastMath(FastMath::REASSOC.0 | FastMath::NNAN.0 | FastMath::NINF.0);
+
 fn seal<'m>(inst: Inst<'m>, operation: Operation<'m>) {
     respell(inst, Emitter::before(inst).carrier(&Operation { sealed: true, ..operation }));
 }
@@ -53,6 +56,7 @@ pub fn seal_regions(function: Function, assumed: FastMath) {
             inline_wrapper(call, 0);
         }
     }
+    let assumed = FastMath(assumed.0 & CONTAGIOUS.0);
     for inst in function.insts().collect::<Vec<_>>() {
         let is_precise = |operation: &Operation| match operation.op {
             // The test has no flags of its own. Whoever writes one wants the true answer.
