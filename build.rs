@@ -20,6 +20,10 @@ fn main() {
     println!("cargo::rustc-env=TAILOR_BUILT_VERSION={}", llvm.version);
 
     add_alias("tailor-c++", "tailor-cc");
+    if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|library| library == "gnu") {
+        // The driver starts for every compile, and sooner without libgcc_s to load.
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
 
     let built = (!is_lint_run()).then(build_plugins);
     let mut hasher = DefaultHasher::new();

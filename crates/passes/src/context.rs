@@ -1,6 +1,8 @@
 //! What every pass is given.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use tailor_llvm::plugin::Host;
@@ -22,7 +24,7 @@ pub struct Context<'a, 'm> {
     pub options: &'static Options,
     /// What stood between the angle brackets, if the pass was named as `name<parameters>`.
     pub parameters: &'a str,
-    machine: OnceCell<Option<Machine>>,
+    machine: OnceCell<Option<Rc<Machine>>>,
     profile: OnceCell<Option<ProfileSummary>>,
 }
 
@@ -40,7 +42,15 @@ impl<'a, 'm> Context<'a, 'm> {
 
     /// The module's architecture, if tailor clones on it.
     pub fn machine(&self) -> Option<&Machine> {
-        self.machine.get_or_init(|| Machine::of(&self.module.triple())).as_ref()
+        thread_local! {
+            /// A context lasts for one hook, and LLVM's tables are slow to read.
+            static KNOWN: RefCell<BTreeMap<String, Option<Rc<Machine>>>> = RefCell::default();
+        }
+        let find = |known: &mut BTreeMap<String, _>| {
+            let entry = known.entry(self.module.triple());
+            Option::clone(entry.or_insert_with_key(|triple| Machine::of(triple).map(Rc::new)))
+        };
+        self.machine.get_or_init(|| KNOWN.with_borrow_mut(find)).as_deref()
     }
 
     /// The program's profile, if there is one that counted anything.
