@@ -1,5 +1,6 @@
 // Rewrites function bodies so that their floating-point state survives into the IR.
 #include "fp_rewrite.h"
+#include "fp_library.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -45,16 +46,6 @@ unsigned licences(FPOptions Options) {
          Options.getAllowApproxFunc() << 6;
 }
 
-bool isFloating(QualType Type) {
-  return !Type.isNull() && (Type->hasFloatingRepresentation() || Type->isComplexType());
-}
-
-bool isFloatingVector(QualType Type, const ASTContext &Context) {
-  return (Type->isVectorType() && isFloating(Type)) ||
-         ((Type->isSveVLSBuiltinType() || Type->isRVVVLSBuiltinType()) &&
-          Type->getSizelessVectorEltType(Context)->isFloatingType());
-}
-
 /// The default argument or member initializer that a node stands for, if it does.
 Expr *defaultValue(const Stmt *S) {
   if (auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
@@ -85,18 +76,6 @@ bool hidesArithmetic(const Stmt *S) {
   return Directive && llvm::any_of(Directive->getClausesOfKind<OMPReductionClause>(), Rounds);
 }
 
-bool isInSystemHeader(const Decl *D) {
-  return D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
-}
-
-/// Whether this is one of the wrappers in <immintrin.h>, <arm_neon.h> and their like.
-bool isSimdWrapper(const FunctionDecl *F) {
-  auto IsVector = [&](QualType Type) { return isFloatingVector(Type, F->getASTContext()); };
-  return F && F->hasAttr<AlwaysInlineAttr>() && F->hasAttr<NoDebugAttr>() && isInSystemHeader(F) &&
-         (IsVector(F->getReturnType()) ||
-          llvm::any_of(F->parameters(), [&](auto *P) { return IsVector(P->getType()); }));
-}
-
 /// The options in force at a statement, given those around it.
 FPOptions optionsAt(const Stmt *S, FPOptions Around) {
   FPOptionsOverride Own;
@@ -111,59 +90,6 @@ FPOptions optionsAt(const Stmt *S, FPOptions Around) {
   else if (auto *Call = dyn_cast<CallExpr>(S))
     Own = Call->getFPFeatures();
   return Own.applyOverrides(Around);
-}
-
-/// A function of the C library, or an overload from <cmath> or <tgmath.h> that stands for one.
-struct LibraryFunction {
-  std::string Name;
-  std::string Symbol;
-  QualType Type;
-};
-
-std::optional<LibraryFunction> libraryFunction(const FunctionDecl *F) {
-  if (!F || !F->getIdentifier() || isa<CXXMethodDecl>(F) || !F->getType()->isFunctionProtoType())
-    return std::nullopt;
-  StringRef Name = F->getName();
-  bool IsOverload = Name.consume_front("__tg_") || (F->isInStdNamespace() && !F->isExternC());
-  if (!IsOverload) {
-    const FunctionDecl *Definition = F->getDefinition();
-    if (!Name.consume_front("__builtin_") &&
-        (!F->isExternC() || (Definition && !isInSystemHeader(Definition))))
-      return std::nullopt;
-    auto *Label = F->getAttr<AsmLabelAttr>();
-    return LibraryFunction{Name.str(), (Label ? Label->getLabel() : Name).str(), F->getType()};
-  }
-  if (!isInSystemHeader(F) || F->param_empty())
-    return std::nullopt;
-
-  // The templates of <cmath> promote their arguments to the type that they return.
-  ASTContext &Context = F->getASTContext();
-  SmallVector<QualType, 3> Parameters;
-  bool Scales = Name == "ldexp" || Name.starts_with("scalb");
-  QualType Result = F->getReturnType(),
-           Promoted = Result->isRealFloatingType() ? Result : Context.DoubleTy;
-  for (const ParmVarDecl *Parameter : F->parameters()) {
-    QualType Type = Parameter->getType().getUnqualifiedType();
-    if (!Type->isArithmeticType())
-      return std::nullopt;
-    bool Promotes = F->getPrimaryTemplate() && (Parameters.empty() || !Scales);
-    Parameters.push_back(Promotes ? Promoted : Type);
-  }
-  auto *Complex = Parameters[0]->getAs<ComplexType>();
-  QualType Real = Complex ? Complex->getElementType() : Parameters[0];
-  const char *Suffix = Context.hasSameType(Real, Context.FloatTy)        ? "f"
-                       : Context.hasSameType(Real, Context.LongDoubleTy) ? "l"
-                       : Context.hasSameType(Real, Context.DoubleTy)     ? ""
-                                                                         : nullptr;
-  if (!Suffix)
-    return std::nullopt;
-  std::string Symbol = (Twine(Complex ? "c" : "") + Name + Suffix).str();
-  return LibraryFunction{Symbol, Symbol, Context.getFunctionType(Result, Parameters, {})};
-}
-
-/// Whether this is an overload from <cmath> or <tgmath.h>, such as `std::isnan`.
-bool isMathWrapper(const FunctionDecl *F) {
-  return F && !F->isExternC() && !F->getBuiltinID() && libraryFunction(F);
 }
 
 /// Whether any part of a statement gives up one of the `Assumed` flags.
@@ -296,7 +222,8 @@ void FloatRewriter::visitExpression(Stmt *&S, Scope Here) {
 /// A default argument or member initializer has the mode of the place where it is written. All its
 /// uses share it, and some may be constant expressions, so the markers go around this use.
 void FloatRewriter::visitDefault(Stmt *&Use, Stmt *Value, Scope Here) {
-  visit(Value, {FPOptions(Context.getLangOpts()), /*Closed=*/true});
+  if (Done.insert(Value).second && !cast<Expr>(Value)->isEvaluatable(Context))
+    visit(Value, {FPOptions(Context.getLangOpts()), /*Closed=*/true});
   if (auto Options = firstRegion(Value); Options && !Here.Closed)
     Use = enclose(cast<Expr>(Use), *Options);
 }

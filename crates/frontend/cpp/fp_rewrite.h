@@ -47,7 +47,7 @@ private:
   clang::Expr *callee(llvm::StringRef Name, clang::QualType, clang::SourceLocation, bool IsConst);
 
   clang::ASTContext &Context;
-  llvm::DenseSet<const clang::Decl *> Done;
+  llvm::DenseSet<const void *> Done;
   llvm::StringMap<clang::FunctionDecl *> StandIns;
 };
 
