@@ -27,6 +27,18 @@ fn each_function_gets_the_levels_at_which_it_gains() {
 }
 
 #[test]
+fn a_short_loop_of_uneven_length_is_not_interleaved() {
+    let remarks = |trips: u32| {
+        let source =
+            format!("void f(int *v) {{ for (int i = 0; i < {trips}; i++) v[i] *= v[i]; }}");
+        Sandbox::with("f.c", source)
+            .ok("tailor-cc -O2 -fclone-targets=x86-64-v3 -Rpass=loop-vectorize -c f.c 2>&1")
+    };
+    assert_matches(&remarks(222), "width: 8, interleaved count: 1");
+    assert_matches(&remarks(2222), "width: 8, interleaved count: 4");
+}
+
+#[test]
 fn flags_choose_the_mode_and_the_targets() {
     for flags in [
         "-O1",

@@ -23,6 +23,7 @@ mod obstacle;
 mod prepare;
 mod price;
 mod prune;
+mod remainder;
 mod reordering;
 pub mod reparse;
 mod select;

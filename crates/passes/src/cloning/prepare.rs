@@ -1,7 +1,7 @@
 //! Readies each version for the vectorizer, now that nothing more is inlined into it.
 
 use super::family::Families;
-use super::{abi, bfloat, reordering, targets};
+use super::{abi, bfloat, remainder, reordering, targets};
 use crate::context::Context;
 use crate::pipeline::{Pass, When};
 
@@ -21,6 +21,7 @@ fn run(cx: &Context) {
             bfloat::keep_rounding(machine, version.function, family.fallback);
         }
         family.bodies().for_each(|body| reordering::fix_widths(cx, body));
+        family.versions.iter().for_each(|version| remainder::shorten(cx, version.function));
     }
     for function in cx.module.definitions() {
         // This includes what LLVM split off a version, such as the parts of a coroutine.

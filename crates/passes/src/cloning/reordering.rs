@@ -3,16 +3,20 @@
 //! A pragma (`omp simd`, `clang loop vectorize`) lets LLVM reorder floating-point sums, and it
 //! reorders `fmin` and `fmax` unasked, which changes the zero that they pick.
 
-use tailor_llvm::{Function, Inst, Loop, Metadata, Opcode, Recurrence};
+use tailor_llvm::{Function, Inst, Loop, Metadata, Module, Opcode, Recurrence};
 
 use crate::context::Context;
 
 const ENABLE: &str = "llvm.loop.vectorize.enable";
 const WIDTH: &str = "llvm.loop.vectorize.width";
-const INTERLEAVE: &str = "llvm.loop.interleave.count";
+pub const INTERLEAVE: &str = "llvm.loop.interleave.count";
 
 /// The most lanes for which LLVM adds no second, target-dependent vector loop for the remainder.
 const FIXED_WIDTH: u64 = 8;
+
+pub fn hint<'m>(module: Module<'m>, name: &str, bits: u32, value: u64) -> Metadata<'m> {
+    module.metadata_node(&[module.metadata_text(name), module.int(bits).constant(value).into()])
+}
 
 pub fn hint_name(hint: Metadata) -> Option<String> {
     hint.operands().first()?.as_text()
@@ -71,7 +75,6 @@ pub fn fix_widths<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
     if !is_suspect(cx, function) {
         return;
     }
-    let module = cx.module;
     for at in cx.host.analyze(function).loops().into_iter().filter(|&at| depends_on_width(at)) {
         let mut hints = at.hints();
         // A loop without a pragma is kept scalar: one of ours would license more than LLVM may do.
@@ -85,10 +88,7 @@ pub fn fix_widths<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
         for (name, bits, value) in
             [(ENABLE, 1, (width > 1).into()), (WIDTH, 32, width), (INTERLEAVE, 32, 1)]
         {
-            hints.push(module.metadata_node(&[
-                module.metadata_text(name),
-                module.int(bits).constant(value).into(),
-            ]));
+            hints.push(hint(cx.module, name, bits, value));
         }
         at.set_hints(&hints);
     }
