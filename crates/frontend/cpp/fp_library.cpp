@@ -23,7 +23,9 @@ bool tailor::isFloatingVector(QualType Type, const ASTContext &Context) {
 
 bool tailor::isSimdWrapper(const FunctionDecl *F) {
   auto IsVector = [&](QualType Type) { return isFloatingVector(Type, F->getASTContext()); };
-  return F && F->hasAttr<AlwaysInlineAttr>() && F->hasAttr<NoDebugAttr>() && isInSystemHeader(F) &&
+  // SVE's intrinsics are declared alike, but are builtins and have no address.
+  return F && !F->getBuiltinID() && F->hasAttr<AlwaysInlineAttr>() && F->hasAttr<NoDebugAttr>() &&
+         isInSystemHeader(F) &&
          (IsVector(F->getReturnType()) ||
           llvm::any_of(F->parameters(), [&](auto *P) { return IsVector(P->getType()); }));
 }
