@@ -92,11 +92,13 @@ fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
     sandbox.write(".cargo/config.toml", "[build]\nrustflags = ['--cfg', 'from_user']\n");
     sandbox.ok(&line("cargo build --release"));
     let log = sandbox.ok(&line("cargo tailor build --release --workspace 2>&1"));
-    for artifact in ["app", "libsquares.so", "libsquares.a"] {
+    for (artifact, member) in
+        [("app", ""), ("libsquares.so", ""), ("libsquares.a", r" in tailored-\d+\.o")]
+    {
         assert_matches(&log, &format!("Tailored /.*/{OUT}/release/{artifact}\n"));
         assert_matches(
             &sandbox.ok(&format!("tailor inspect {OUT}/release/{artifact}")),
-            "squares::sum.*: cloned because",
+            &format!("squares::sum{member}: cloned because"),
         );
     }
     for runner in ["", "TAILOR_CPU=x86-64-v3", "qemu-x86_64 -cpu qemu64"] {
