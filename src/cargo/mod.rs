@@ -91,8 +91,10 @@ fn command(arguments: &Arguments) -> Result<Command> {
     let inner_wrapper = config.build.rustc_wrapper.clone().filter(|wrapper| *wrapper != this);
     cargo.env("RUSTC_WRAPPER", &this).env(rustc::WRAPPING, inner_wrapper.unwrap_or_default());
     cargo.env(options::VARIABLE, options.encode());
-    let stage = Stage::current().map(Ok).or(arguments.profile.as_deref().map(Stage::using));
-    let stage = stage.transpose()?;
+    let stage = match (Stage::current(), &arguments.profile) {
+        (None, Some(profile)) => Some(Stage::using(profile)?),
+        (current, _) => current,
+    };
     stage.iter().for_each(|stage| stage.impose(&mut cargo));
     let fingerprint = fingerprint(&options, stage.as_ref()).to_string();
     cargo.env(rustc::FINGERPRINT, &fingerprint);

@@ -24,7 +24,7 @@ mod prepare;
 mod price;
 mod prune;
 mod remainder;
-mod reordering;
+pub mod reordering;
 pub mod reparse;
 mod select;
 mod targets;

@@ -5,6 +5,7 @@ use tailor_model::fp::{Format, Op};
 
 use super::operation::{Emitter, Operation, number, replace};
 use super::{carrier, function_env, is_optimizable};
+use crate::cloning::reordering::{INTERLEAVE, hint};
 use crate::context::Context;
 
 const VARIANTS: &str = "vector-function-abi-variant";
@@ -80,11 +81,7 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
         let is_free = names.into_iter().all(|name| name == "llvm.loop.mustprogress");
         if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
             let copies = if size <= SHORT_LOOP { 4 } else { 2 };
-            let count = [
-                module.metadata_text("llvm.loop.interleave.count"),
-                module.int(32).constant(copies).into(),
-            ];
-            hints.push(module.metadata_node(&count));
+            hints.push(hint(module, INTERLEAVE, 32, copies));
             at.set_hints(&hints);
         }
     }
