@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use tailor_model::fp::text::{print, read};
+use tailor_model::ir::text::{print, read};
 
 fn lines(text: &[u8]) -> usize {
     text.split(|&byte| byte == b'\n').count()

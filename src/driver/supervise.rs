@@ -1,12 +1,11 @@
 //! Runs clang, and removes what it leaves behind when it is interrupted or the disk is full.
 
 use std::ffi::OsStr;
-use std::fs;
-use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};

@@ -1,6 +1,6 @@
 //! Makes opt's messages speak of the user's file.
 
-use tailor_model::fp::text::Error;
+use tailor_model::ir::text::Error;
 
 /// `messages`, with each place in the file at `path` shown in `source`, which the user calls `name`.
 pub fn relocate(messages: &str, path: &str, name: &str, source: &[u8]) -> String {

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output, Stdio};
 
 use anyhow::{Context, Result};
-use tailor_model::fp::text;
+use tailor_model::ir::text;
 use tailor_model::options;
 
 use self::arguments::Arguments;

@@ -2,6 +2,8 @@
 
 mod alias;
 mod cpp;
+#[cfg(feature = "headers")]
+mod headers;
 
 use std::env;
 use std::path::PathBuf;
@@ -9,6 +11,8 @@ use std::process::Command;
 
 pub use alias::add_alias;
 pub use cpp::CppLibrary;
+#[cfg(feature = "headers")]
+pub use headers::{declare_for_cpp, write_header};
 
 /// The one major version of LLVM whose C++ interfaces the bridge is written against.
 pub const LLVM_MAJOR: &str = "22";

@@ -1,12 +1,15 @@
-// LLVM's tables of CPUs and features. The Rust half is src/target.rs.
-#include "text.h"
+// LLVM's tables of CPUs and features.
+#include "bridge.h"
 
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
+#include "llvm/TargetParser/RISCVISAInfo.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
-using namespace tailor;
+
+namespace tailor {
 
 namespace {
 
@@ -20,8 +23,6 @@ std::unique_ptr<MCSubtargetInfo> subtarget(StringRef TripleName, StringRef Cpu,
 }
 
 } // namespace
-
-extern "C" {
 
 bool tailor_target_names(Str TripleName, Sink Cpus, Sink Features) {
   auto Info = subtarget(TripleName, "", "");
@@ -53,4 +54,14 @@ Str tailor_x86_cpu_supports_name(uint32_t Bit) {
   }
 }
 
-} // extern "C"
+int tailor_aarch64_cpu_supports_bit(Str Name) {
+  auto Info = AArch64::parseFMVExtension(Name);
+  return Info && Info->FeatureBit ? *Info->FeatureBit : -1;
+}
+
+int tailor_riscv_cpu_supports_bit(Str Name) {
+  auto [Group, Bit] = RISCVISAInfo::getRISCVFeaturesBitsInfo(Name);
+  return Bit < 0 ? -1 : 64 * Group + Bit;
+}
+
+} // namespace tailor

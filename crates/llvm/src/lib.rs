@@ -4,6 +4,9 @@
 //! and in every Rust binding of it, a handle must not be used after the thing it names has been
 //! erased. No raw pointer leaves this crate, and it knows none of tailor's policy.
 //!
+//! The modules follow LLVM's own folders. `bridge/X.cpp` is the C++ half of `src/X.rs`, and is
+//! compiled against declarations that are generated from the Rust.
+//!
 //! It stands on `llvm-sys` rather than `inkwell`, whose typed values panic on the tokens,
 //! metadata and target types that arbitrary input holds.
 
@@ -13,93 +16,17 @@
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
 mod analysis;
-mod attribute;
-mod builder;
-pub mod control;
-mod diagnostic;
-pub mod float;
-mod function;
-mod global;
-mod inst;
-mod merge;
-mod metadata;
-mod module;
-pub mod packs;
-pub mod plugin;
-mod target;
-pub mod text;
-mod types;
-mod value;
+pub mod ffi;
+mod ir;
+pub mod pass;
+pub mod target;
+mod transform;
 
-pub use analysis::{Analysis, Loop, Recurrence};
-pub use attribute::{Attribute, Attributes, Slot};
-pub use builder::Builder;
-pub use diagnostic::Severity;
-pub use function::{Block, CallingConvention, Function};
-pub use global::{Global, Linkage};
-pub use inst::{Inst, IntPredicate, Opcode, Ordering, RealPredicate, TailKind};
-pub use metadata::Metadata;
-pub use module::{Module, ProfileSummary};
-pub use target::{TargetTables, x86_cpu_supports_name};
-pub use types::{Type, TypeKind};
-pub use value::Value;
-
-/// Declares a `Copy` wrapper around one of LLVM's pointers.
-macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident($raw:ty)) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-        #[repr(transparent)]
-        pub struct $name<'m>(pub(crate) $raw, std::marker::PhantomData<&'m ()>);
-
-        #[allow(dead_code, reason = "not every handle comes both ways")]
-        impl $name<'_> {
-            pub(crate) fn new(raw: $raw) -> Self {
-                debug_assert!(!raw.is_null());
-                Self(raw, std::marker::PhantomData)
-            }
-
-            pub(crate) fn nullable(raw: $raw) -> Option<Self> {
-                (!raw.is_null()).then(|| Self::new(raw))
-            }
-        }
-    };
-}
-pub(crate) use handle;
-
-/// Declares a handle to one kind of value, which dereferences to the more general `$base`.
-macro_rules! value_kind {
-    ($(#[$doc:meta])* $name:ident: $base:ident) => {
-        $crate::handle!($(#[$doc])* $name(llvm_sys::prelude::LLVMValueRef));
-
-        impl<'m> std::ops::Deref for $name<'m> {
-            type Target = $base<'m>;
-
-            fn deref(&self) -> &$base<'m> {
-                // SAFETY: both types are transparent wrappers around the same pointer.
-                unsafe { &*std::ptr::from_ref(self).cast() }
-            }
-        }
-
-        impl<'m> From<$name<'m>> for $crate::Value<'m> {
-            fn from(value: $name<'m>) -> Self {
-                Self::new(value.0)
-            }
-        }
-    };
-}
-pub(crate) use value_kind;
-
-/// A length or index as LLVM's C interface takes it.
-pub(crate) fn count(length: usize) -> u32 {
-    u32::try_from(length).expect("LLVM holds fewer than 2^32 of anything")
-}
-
-/// A slice of handles as the array of pointers that LLVM's C interface reads.
-pub(crate) fn raw_array<Handle, Raw>(handles: &[Handle]) -> *mut *mut Raw {
-    const { assert!(size_of::<Handle>() == size_of::<*mut Raw>()) };
-    handles.as_ptr().cast_mut().cast()
-}
-
-/// The name given to values that need none.
-pub(crate) const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
+pub use analysis::{Analysis, BlockFlow, Loop, Prototype, Recurrence};
+pub use ir::{
+    Attribute, Attributes, Block, Builder, CallingConvention, Function, Global, HiddenAccess, Inst,
+    IntPredicate, Linkage, Metadata, Module, Opcode, Ordering, ProfileSummary, RealPredicate,
+    Severity, Slot, TailKind, Type, TypeKind, Value, is_intrinsic,
+};
+pub use target::TargetTables;
+pub use transform::Scratch;

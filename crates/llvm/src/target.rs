@@ -4,13 +4,16 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use crate::Function;
-use crate::text::{Sink, Str};
+use llvm_sys::target_machine::{LLVMGetDefaultTargetTriple, LLVMGetHostCPUFeatures};
+
+use crate::ffi::{Sink, Str, owned_message};
 
 unsafe extern "C" {
     fn tailor_target_names(triple: Str, cpus: Sink, features: Sink) -> bool;
     fn tailor_enabled_features(triple: Str, cpu: Str, features: Str, enabled: Sink);
     fn tailor_x86_cpu_supports_name(bit: u32) -> Str<'static>;
+    fn tailor_aarch64_cpu_supports_bit(name: Str) -> i32;
+    fn tailor_riscv_cpu_supports_bit(name: Str) -> i32;
 }
 
 type Features = Rc<BTreeSet<String>>;
@@ -61,16 +64,29 @@ impl TargetTables {
         });
         Rc::clone(answer)
     }
-
-    /// Every feature that a function's attributes enable.
-    pub fn enabled_in(&self, function: Function) -> Features {
-        let text = |name| function.attributes().text(name).unwrap_or_default();
-        self.enabled(&text("target-cpu"), &text("target-features"))
-    }
 }
 
 /// The name that `__builtin_cpu_supports` has for a bit of libgcc's feature words.
 pub fn x86_cpu_supports_name(bit: u32) -> Option<String> {
     let name = unsafe { tailor_x86_cpu_supports_name(bit) }.text();
     (!name.is_empty()).then(|| name.into_owned())
+}
+
+/// The bit that clang tests for `__builtin_cpu_supports(name)` on AArch64.
+pub fn aarch64_cpu_supports_bit(name: &str) -> Option<u32> {
+    unsafe { tailor_aarch64_cpu_supports_bit(Str::new(name)) }.try_into().ok()
+}
+
+/// The bit that clang tests for `__builtin_cpu_supports(name)` on RISC-V.
+pub fn riscv_cpu_supports_bit(name: &str) -> Option<u32> {
+    unsafe { tailor_riscv_cpu_supports_bit(Str::new(name)) }.try_into().ok()
+}
+
+pub fn host_triple() -> String {
+    owned_message(unsafe { LLVMGetDefaultTargetTriple() })
+}
+
+/// The features of the CPU that runs this process, as in `+avx2,-xop`.
+pub fn host_features() -> String {
+    owned_message(unsafe { LLVMGetHostCPUFeatures() })
 }

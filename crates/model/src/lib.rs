@@ -1,14 +1,17 @@
 //! tailor's options, targets and rules, as plain values. Nothing here knows LLVM or does I/O.
 
 pub mod arch;
-pub mod control;
 pub mod features;
 pub mod fp;
-pub mod names;
+pub mod function_options;
+pub mod ir;
+pub mod julia;
+pub mod opencl;
 pub mod options;
 pub mod packs;
 pub mod record;
 pub mod reparse;
+pub mod symbols;
 pub mod target;
 
 /// The candidate that a mistyped name most likely means, as a phrase to end a message with.
@@ -25,4 +28,15 @@ pub fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>
 pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+/// The items of a comma-separated list.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// Joins two comma-separated lists.
+pub fn joined(first: &str, second: &str) -> String {
+    let comma = if first.is_empty() || second.is_empty() { "" } else { "," };
+    [first, comma, second].concat()
 }

@@ -1,7 +1,7 @@
 //! tailor's own flags. The commands pick them out of a command line and hand them to the
 //! plugins in one environment variable, where the same code reads them again.
 
-use crate::{control, fp, packs, reparse, suggestion};
+use crate::{fp, julia, packs, reparse, suggestion};
 
 /// The variable that carries the flags to the plugins.
 pub const VARIABLE: &str = "TAILOR_PLUGIN_FLAGS";
@@ -32,7 +32,7 @@ pub struct Options {
     pub hotspots: Vec<String>,
     pub reparse: bool,
     pub prints_boundary: bool,
-    pub control: control::Options,
+    pub julia: julia::Options,
     pub fp: fp::Options,
     pub packs: packs::Options,
     accepted: Vec<String>,
@@ -42,7 +42,7 @@ impl Options {
     /// Reads one argument, and says whether it was one of tailor's flags.
     pub fn accept(&mut self, argument: &str) -> Result<bool, String> {
         let is_ours = self.accept_cloning(argument)?
-            || self.control.accept(argument)?
+            || self.julia.accept(argument)?
             || self.fp.accept(argument)?
             || self.packs.accept(argument)?;
         if is_ours {

@@ -4,11 +4,13 @@
 //! size in 32 bits, a format marker, and then the fields as strings that each end in a zero byte.
 //! Under the medium and large code models, the address has 64 bits.
 
+use crate::ir::names;
+
 /// Linkers keep a record exactly as long as they keep its function, and `strip` leaves it.
-pub const SECTION: &str = ".tailor.clones";
+pub const SECTION: &str = names::CLONE_RECORDS.text;
 
 /// Holds records of the same format for the other functions whose target is above the baseline.
-pub const TARGETS_SECTION: &str = ".tailor.targets";
+pub const TARGETS_SECTION: &str = names::TARGET_RECORDS.text;
 
 /// Starts the fields of this format. No size can be mistaken for it.
 const FORMAT: &[u8; 4] = b"\xfftc\xf1";

@@ -1,19 +1,31 @@
 //! tailor's LLVM passes. Start reading at `pipeline.rs`.
+//!
+//! The modules stand on floors, listed here from the top. Each imports only from the floors below.
 
-mod annotations;
-mod cloning;
-mod context;
-mod contraction;
-mod control;
-mod default_target;
-mod fp;
-pub mod machine;
-mod packs;
 mod pipeline;
+
+mod opencl;
+mod reparse;
+
+mod cloning;
+
+mod options;
+
+mod fp;
+mod intake;
+mod packs;
 mod queries;
 
-pub use cloning::default_targets;
-pub use cloning::reparse::{Parse, provide_parses};
-pub use context::options;
+mod abi;
+mod family;
+
+mod pass;
+
+pub mod arch;
+
+mod ir;
+
+pub use pass::options;
+pub use reparse::{Parse, provide_parses};
 
 tailor_llvm::export_plugin!(&pipeline::Tailor);

@@ -1,37 +1,37 @@
 //! Every pass, in the order that it runs.
 
-use tailor_llvm::Function;
-use tailor_llvm::plugin::{Hook, Host, Plugin};
+use std::collections::BTreeMap;
+use std::sync::Once;
 
-use crate::context::{Context, options};
-use crate::{
-    annotations, cloning, contraction, control, default_target, fp, machine, packs, queries,
-};
+use tailor_llvm::Function;
+use tailor_llvm::pass::{Hook, Host, Plugin, Unit};
+
+use crate::pass::{self, Context, FunctionPass, Pass, When};
+use crate::{abi, cloning, fp, intake, opencl, options, packs, queries, reparse};
 
 /// Before LLVM simplifies and inlines.
 const START: &[Pass] = &[
     // Take in what the front end recorded.
-    cloning::reparse::LINK,
-    default_target::SPELL_OUT,
-    annotations::READ,
-    control::APPLY,
+    reparse::LINK,
+    intake::DEFAULT_TARGET,
+    intake::ANNOTATIONS,
+    options::APPLY,
     queries::CHECK_FEATURES,
     // Settle what each operation means, so that every clone inherits it.
     fp::LIFT,
     fp::SPLIT_MULADD,
     fp::COMMIT,
     fp::PREPARE,
-    machine::LIFT,
     packs::BIND,
-    packs::KERNELS,
-    contraction::SPLIT,
+    opencl::KERNELS,
+    fp::SPLIT_CONTRACTIONS,
     queries::LIFT,
     // Clone what the user asked for.
     cloning::MARKED,
-    cloning::reparse::MERGE,
+    reparse::MERGE,
     queries::FOLD,
     cloning::BIND,
-    control::CHECK,
+    options::CHECK,
     queries::FOLD_PRESENT_FEATURES,
 ];
 
@@ -52,14 +52,14 @@ const EARLY: &[Pass] = &[
     queries::FOLD,
     cloning::INLINE,
     packs::LOWER,
-    contraction::PIN,
+    fp::PIN_CONTRACTIONS,
     cloning::PREPARE,
     queries::FOLD_FEATURES,
-    control::OPTIMIZE,
+    options::OPTIMIZE,
 ];
 
 /// On each function, just before the loop vectorizer.
-pub const VECTORIZER_START: &[FunctionPass] = &[fp::SIMPLIFY, fp::HOIST, fp::WIDEN, fp::INTERLEAVE];
+const VECTORIZER_START: &[FunctionPass] = &[fp::SIMPLIFY, fp::HOIST, fp::WIDEN, fp::INTERLEAVE];
 
 /// After vectorizing, before the sanitizers and code generation.
 const LAST: &[Pass] = &[
@@ -70,10 +70,10 @@ const LAST: &[Pass] = &[
     queries::FOLD,
     cloning::BIND,
     // Leave IR that stock LLVM compiles.
-    control::FINISH,
+    options::FINISH,
     packs::FORGET,
-    contraction::PIN,
-    machine::PLAIN_CALLS,
+    fp::PIN_CONTRACTIONS,
+    abi::PLAIN_CALLS,
     fp::LOWER,
     cloning::FINISH,
     queries::LOWER,
@@ -82,6 +82,7 @@ const LAST: &[Pass] = &[
 /// Passes that run only where a pipeline's text names them.
 const BY_NAME: &[Pass] = &[
     LIST,
+    queries::LIFT_HWCAP,
     queries::CPU_FEATURES,
     queries::JULIA_CPU_FEATURES,
     fp::INFER_ALL,
@@ -90,41 +91,17 @@ const BY_NAME: &[Pass] = &[
     packs::REPLACE,
 ];
 
-pub struct Pass {
-    /// Its name in `opt -passes=`.
-    pub name: &'static str,
-    pub about: &'static str,
-    pub when: When,
-    pub run: fn(&Context),
-}
-
-/// When LLVM's default pipelines include a pass.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    Always,
-    /// Only where the output must be finished code: in `tailor-cc`, and not in `opt -O2`.
-    Finishing,
-}
-
-pub struct FunctionPass {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// Returns whether it changed the function.
-    pub run: for<'m> fn(&Context<'_, 'm>, Function<'m>) -> bool,
-}
-
 const LIST: Pass = Pass {
     name: "tailor-list-passes",
     about: "Print this list",
     when: When::Always,
-    run: |_| {
-        let lines: std::collections::BTreeMap<_, _> = module_passes()
-            .map(|pass| (pass.name, pass.about))
-            .chain(function_passes().map(|pass| (pass.name, pass.about)))
-            .collect();
-        lines.iter().for_each(|(name, about)| println!("  {name:<28}{about}"));
-    },
+    run: |_| descriptions().iter().for_each(|(name, about)| println!("  {name:<28}{about}")),
 };
+
+fn descriptions() -> BTreeMap<&'static str, &'static str> {
+    let on_modules = module_passes().map(|pass| (pass.name, pass.about));
+    on_modules.chain(function_passes().map(|pass| (pass.name, pass.about))).collect()
+}
 
 fn module_passes() -> impl Iterator<Item = &'static Pass> {
     [START, EARLY, LAST, BY_NAME].into_iter().flatten()
@@ -143,13 +120,6 @@ fn function_passes_at(hook: Hook) -> &'static [FunctionPass] {
     }
 }
 
-/// What a pass that inlines must run on the caller next.
-pub fn after_inlining<'m>(cx: &Context<'_, 'm>, caller: Function<'m>) {
-    for pass in AFTER_INLINING {
-        (pass.run)(cx, caller);
-    }
-}
-
 /// Splits `name<parameters>`.
 fn split(element: &str) -> (&str, &str) {
     element.strip_suffix('>').and_then(|rest| rest.split_once('<')).unwrap_or((element, ""))
@@ -158,58 +128,48 @@ fn split(element: &str) -> (&str, &str) {
 pub struct Tailor;
 
 impl Plugin for Tailor {
-    fn has_pass(&self, element: &str, on_functions: bool) -> bool {
-        let (name, _) = split(element);
-        if on_functions {
-            function_passes().any(|pass| pass.name == name)
-        } else {
-            module_passes().any(|pass| pass.name == name)
+    fn passes_at(&self, hook: Hook) -> Vec<&'static str> {
+        let finishes = pass::options().is_ok_and(|options| options.finish);
+        let due = |stage: &[Pass]| {
+            let due = stage.iter().filter(|pass| finishes || pass.when == When::Always);
+            due.map(|pass| pass.name).collect()
+        };
+        match hook {
+            Hook::Start => due(START),
+            Hook::Early => due(EARLY),
+            Hook::Last => due(LAST),
+            Hook::Named => descriptions().into_keys().collect(),
+            _ => function_passes_at(hook).iter().map(|pass| pass.name).collect(),
         }
     }
 
-    fn has_hook(&self, hook: Hook) -> bool {
-        !function_passes_at(hook).is_empty()
+    fn has_pass(&self, element: &str, unit: Unit) -> bool {
+        let (name, _) = split(element);
+        match unit {
+            Unit::Module => module_passes().any(|pass| pass.name == name),
+            Unit::Function => function_passes().any(|pass| pass.name == name),
+        }
     }
 
     fn run_on_module(&self, host: &Host, element: &str) {
-        let options = match options() {
-            Ok(options) => options,
-            Err(message) => return host.module.error(message),
-        };
         let (name, parameters) = split(element);
-        let cx = Context::new(host, options, parameters);
-        let stage = match host.hook() {
-            Hook::Start => START,
-            Hook::Early => EARLY,
-            Hook::Last => LAST,
-            _ => {
-                return module_passes()
-                    .filter(|pass| pass.name == name)
-                    .take(1)
-                    .for_each(|pass| (pass.run)(&cx));
-            }
-        };
-        for pass in stage.iter().filter(|pass| options.finish || pass.when == When::Always) {
-            (pass.run)(&cx);
-            verify_after(&cx, pass);
+        let pass = module_passes().find(|pass| pass.name == name);
+        if let Some((pass, cx)) = pass.zip(context(host, parameters)) {
+            pass.apply(&cx);
         }
     }
 
     fn run_on_function<'m>(&self, host: &Host<'m>, function: Function<'m>, element: &str) -> bool {
-        let Ok(options) = options() else { return false };
         let (name, parameters) = split(element);
-        let cx = Context::new(host, options, parameters);
-        let named = function_passes().find(|pass| pass.name == name);
-        let passes = function_passes_at(host.hook()).iter().chain(named);
-        passes.fold(false, |changed, pass| (pass.run)(&cx, function) | changed)
+        let pass = function_passes().find(|pass| pass.name == name);
+        pass.zip(context(host, parameters)).is_some_and(|(pass, cx)| pass.apply(&cx, function))
     }
 }
 
-/// With `TAILOR_VERIFY_EACH` set, blames the pass that breaks the module.
-fn verify_after(cx: &Context, pass: &Pass) {
-    if std::env::var_os("TAILOR_VERIFY_EACH").is_some()
-        && let Err(fault) = cx.module.verify()
-    {
-        panic!("{} left invalid IR: {fault}", pass.name);
-    }
+/// Nothing, after one error, if the flags cannot be read.
+fn context<'a, 'm>(host: &'a Host<'m>, parameters: &'a str) -> Option<Context<'a, 'm>> {
+    static REPORTED: Once = Once::new();
+    let options =
+        pass::options().inspect_err(|fault| REPORTED.call_once(|| host.module.error(fault)));
+    Some(Context::new(host, options.ok()?, parameters, function_passes_at))
 }

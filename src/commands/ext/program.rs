@@ -1,6 +1,7 @@
 //! Writes the C program that compiles and compares a pack's lowerings for one architecture.
 
-use tailor_model::packs::{Builtin, FORCED_LOWERING, Kind, Scalar, Type};
+use tailor_model::ir::names::FORCED_LOWERING;
+use tailor_model::packs::{Builtin, Kind, Scalar, Type};
 
 /// One lowering of one builtin.
 #[derive(Clone, Copy)]
@@ -69,9 +70,10 @@ fn caller(name: &str, builtin: &Builtin, index: usize) -> String {
     };
     // A mistake in the header is then reported at the builtin's line of the manifest.
     let (file, line) = file_and_line(&builtin.place);
+    let forced = FORCED_LOWERING.annotation(&index);
     format!(
         "#line {line} {file:?}\n\
-         __attribute__((annotate(\"{FORCED_LOWERING}={index}\"))) \
+         __attribute__((annotate(\"{forced}\"))) \
          void {name}(void *result, void **arguments) {{ {store}{}({}); }}\n",
         builtin.name,
         arguments.join(", "),

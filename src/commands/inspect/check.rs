@@ -10,7 +10,7 @@ use object::read::archive::ArchiveFile;
 use serde::Serialize;
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
-use tailor_model::names;
+use tailor_model::symbols;
 
 use super::code::Code;
 use super::decode;
@@ -112,7 +112,7 @@ impl Report {
             }
         }
         for ((section, symbol), group) in groups {
-            let function = symbol.map(names::signature);
+            let function = symbol.map(symbols::signature);
             let is_named = |name: &str| {
                 GUARDED.iter().any(|prefix| name.starts_with(prefix))
                     || limits.allow.iter().any(|part| name.contains(part))

@@ -12,8 +12,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use tailor_model::names;
 use tailor_model::record::Record;
+use tailor_model::symbols;
 
 use crate::host::Host;
 
@@ -93,7 +93,7 @@ fn functions(member: &read::Member, host: Option<&Host>) -> Vec<Function> {
     let describe = |((symbol, _), versions): ((&String, _), BTreeMap<_, (&Record, u32)>)| {
         let records = || versions.values().map(|&(record, _)| record);
         Function {
-            name: names::signature(symbol),
+            name: symbols::signature(symbol),
             symbol: symbol.clone(),
             member: member.name.clone(),
             reason: records().map(|record| record.reason.clone()).next().unwrap_or_default(),

@@ -5,12 +5,14 @@ mod request;
 use std::io::Write;
 use std::sync::Arc;
 
-use request::{Request, Severity};
-use tailor_llvm::plugin::contain;
+use request::Request;
+use tailor_llvm::ffi::contain;
 use tailor_model::reparse::{Boundary, Preprocessed};
 use tailor_model::target::Target;
-use tailor_passes::machine::Machine;
+use tailor_passes::arch::Machine;
 use tailor_passes::{Parse, provide_parses};
+
+use crate::clang::Complaint;
 
 /// This process's part in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,17 +28,24 @@ enum Role {
 
 #[unsafe(no_mangle)]
 extern "C" fn tailor_reparse_role(wants_advice: bool) -> Role {
-    match tailor_passes::options() {
+    contain(|| match tailor_passes::options() {
         Ok(options) if options.prints_boundary => Role::Level,
         Ok(options) if options.reparse => Role::Reparse,
         _ if wants_advice => Role::Advise,
         _ => Role::None,
-    }
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn tailor_reparse(role: Role, request: &Request) {
-    let outcome = contain(|| match role {
+extern "C" fn tailor_reparse(role: Role, request: Request) {
+    contain(|| {
+        play(role, &request)
+            .unwrap_or_else(|(place, message)| request.report(Complaint::Error, place, &message))
+    })
+}
+
+fn play(role: Role, request: &Request) -> Result<(), Fault> {
+    match role {
         Role::None => Ok(()),
         Role::Advise => {
             advise(request);
@@ -50,9 +59,6 @@ extern "C" fn tailor_reparse(role: Role, request: &Request) {
                 .and_then(|()| out.flush());
             written.map_err(|error| (0, error.to_string()))
         }
-    });
-    if let Err((place, message)) = outcome.unwrap_or_else(|panic| Err((0, panic))) {
-        request.report(Severity::Error, place, &message);
     }
 }
 
@@ -62,13 +68,13 @@ type Fault = (u32, String);
 /// The targets that add to the file's own, from the lowest up.
 fn targets(request: &Request, machine: &Machine) -> Vec<Target> {
     let features = request.features.text();
-    let own = machine.arch.set_of(machine.tables.enabled(&request.cpu.text(), &features).iter());
+    let own = machine.enabled(request.cpu.text().into(), features.to_string());
     let refused =
         machine.arch.set_of(features.split(',').filter_map(|flag| flag.strip_prefix('-'))) - own;
     // The passes report a bad list.
     let mut targets = tailor_passes::options()
         .ok()
-        .and_then(|options| tailor_passes::default_targets(options, machine).ok())
+        .and_then(|options| machine.default_targets(options).ok())
         .unwrap_or_default();
     targets
         .retain(|target| !own.contains(target.features) && (target.features & refused).is_empty());
@@ -77,15 +83,15 @@ fn targets(request: &Request, machine: &Machine) -> Vec<Target> {
 }
 
 fn advise(request: &Request) -> Option<()> {
-    let machine = Machine::of(&request.triple.text())?;
-    let top = targets(request, &machine).pop()?;
-    let text = request.preprocess(&machine, Some(&top)).ok()?;
-    let (file, line) = text.first_difference(&request.preprocess(&machine, None).ok()?)?;
+    let machine = request.file.platform().machine()?;
+    let top = targets(request, machine).pop()?;
+    let text = request.preprocess(machine, Some(&top)).ok()?;
+    let (file, line) = text.first_difference(&request.preprocess(machine, None).ok()?)?;
     let message = format!(
         "this file has other source for {}, first at {file}:{line}; only -fclone-reparse compiles that [-Rpass-missed=tailor]",
         top.name
     );
-    request.report(Severity::Remark, 0, &message);
+    request.report(Complaint::Remark, 0, &message);
     Some(())
 }
 
@@ -97,13 +103,13 @@ struct Parsed {
 }
 
 fn reparse(request: &Request) -> Result<(), Fault> {
-    let Some(machine) = Machine::of(&request.triple.text()) else {
+    let Some(machine) = request.file.platform().machine() else {
         return Err((
             0,
-            format!("-fclone-reparse: tailor does not clone for {}", request.triple.text()),
+            format!("-fclone-reparse: tailor does not clone for {}", request.file.platform().name),
         ));
     };
-    let targets = targets(request, &machine);
+    let targets = targets(request, machine);
     if targets.is_empty() {
         return Ok(());
     }
@@ -116,11 +122,11 @@ fn reparse(request: &Request) -> Result<(), Fault> {
     };
 
     let mut parsed =
-        vec![Parsed { target: None, text: request.preprocess(&machine, None)?, bitcode: None }];
+        vec![Parsed { target: None, text: request.preprocess(machine, None)?, bitcode: None }];
     let mut parses: Vec<Parse> = Vec::new();
     for target in targets {
-        let text = request.preprocess(&machine, Some(&target))?;
-        text.files().iter().for_each(|(file, is_system)| request.depend(file, *is_system));
+        let text = request.preprocess(machine, Some(&target))?;
+        text.files().iter().for_each(|(file, is_system)| request.file.depend(file, *is_system));
         let is_lower = |lower: &&Parsed| {
             lower.target.as_ref().is_none_or(|lower| target.features.contains(lower.features))
         };
@@ -137,7 +143,7 @@ fn reparse(request: &Request) -> Result<(), Fault> {
             }
             continue;
         }
-        let (boundary, bitcode) = request.compile(&machine, &target)?;
+        let (boundary, bitcode) = request.compile(machine, &target)?;
         own_boundary.disagreement(&Boundary::parse(&boundary), &target.name).map_or(Ok(()), Err)?;
         parsed.push(Parsed {
             target: Some(target.clone()),

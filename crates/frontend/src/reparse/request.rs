@@ -1,47 +1,36 @@
-//! The compile that is under way, as `cpp/reparse.cpp` describes it, and how to repeat it.
+//! The compile that is under way, as `cpp/reparse/hook.cpp` describes it, and how to repeat it.
 
-use std::ffi::{OsStr, c_void};
+use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use tailor_llvm::text::Str;
+use tailor_llvm::ffi::Str;
 use tailor_model::options;
 use tailor_model::reparse::{LEVEL_FLAG, Preprocessed};
 use tailor_model::target::Target;
-use tailor_passes::machine::Machine;
+use tailor_passes::arch::Machine;
 
 use super::Fault;
+use crate::clang::{Complaint, File, Place};
 
-#[repr(u8)]
-pub enum Severity {
-    Error,
-    Remark,
-}
-
+/// The commands in this are joined by zero bytes.
 #[repr(C)]
 pub struct Request<'a> {
-    pub triple: Str<'a>,
+    pub file: File,
     pub cpu: Str<'a>,
     pub features: Str<'a>,
     preprocess: Str<'a>,
     compile: Str<'a>,
     standard_input: Str<'a>,
     pub boundary: Str<'a>,
-    compiler: *mut c_void,
-    report: extern "C" fn(*mut c_void, Severity, u32, Str),
-    depend: extern "C" fn(*mut c_void, Str, bool),
 }
 
 impl Request<'_> {
-    pub fn report(&self, kind: Severity, place: u32, message: &str) {
-        (self.report)(self.compiler, kind, place, Str::new(message));
-    }
-
-    /// Adds a file to the dependency file, if one is written.
-    pub fn depend(&self, file: &str, is_system: bool) {
-        (self.depend)(self.compiler, Str::new(file), is_system);
+    /// Reports at a source location, or for 0 at the start of the file.
+    pub fn report(&self, kind: Complaint, place: u32, message: &str) {
+        self.file.report(Place(place).valid().unwrap_or_else(|| self.file.start()), kind, message);
     }
 
     pub fn preprocess(

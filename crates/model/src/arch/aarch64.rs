@@ -1,14 +1,11 @@
 //! AArch64 on Linux: its levels, and each feature's bit in the auxiliary vector.
 
-use super::{Architecture, Feature, Level};
+use super::{Architecture, Feature, Isa, Level};
 
 pub static AARCH64: Architecture = Architecture {
     name: "aarch64",
-    matches: |triple| {
-        matches!(triple.arch, "aarch64" | "arm64")
-            && triple.os == "linux"
-            && !triple.environment.ends_with("ilp32")
-    },
+    isa: Isa::AArch64,
+    detects_without_system: false,
     levels: &[
         level("aarch64", &["fp-armv8", "neon"], "generic", 128),
         // Cortex-A55 and A75, Neoverse N1, Apple M1, and their successors.
@@ -22,7 +19,8 @@ pub static AARCH64: Architecture = Architecture {
     sources: &[[AT_HWCAP, 0, 0], [AT_HWCAP2, 0, 0]],
     vector_base: &["neon"],
     portable_vector_bits: 128,
-    fusing_features: &["fp-armv8"],
+    wide_registers: &[],
+    has_x87_baseline: false,
     respell,
     scalable_feature: Some("sve"),
     convention_feature: None,

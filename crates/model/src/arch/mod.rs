@@ -1,11 +1,14 @@
 //! What differs by architecture: its levels, its features, and how a program finds them.
 
 pub mod aarch64;
+mod fma;
 pub mod riscv;
 mod state;
+mod triple;
 pub mod x86;
 
 pub use state::{CAP_VARIABLE, LEVEL_NAME_SIZE, READY, STATE_WORDS, StateWords};
+pub use triple::{Isa, Triple};
 
 use crate::features::FeatureSet;
 
@@ -16,8 +19,9 @@ pub static ARCHITECTURES: &[&Architecture] =
 #[derive(Debug)]
 pub struct Architecture {
     pub name: &'static str,
-    /// Whether a target triple means this architecture.
-    pub matches: fn(&Triple) -> bool,
+    pub isa: Isa,
+    /// A program finds the features without asking an operating system.
+    pub detects_without_system: bool,
     /// From the one that every CPU has upwards. Each holds those before it.
     pub levels: &'static [Level],
     pub features: &'static [Feature],
@@ -30,8 +34,10 @@ pub struct Architecture {
     pub vector_base: &'static [&'static str],
     /// Wider vectors are passed differently by different targets.
     pub portable_vector_bits: u64,
-    /// With any of these, the back end fuses `llvm.fmuladd`.
-    pub fusing_features: &'static [&'static str],
+    /// The features that make calls pass such vectors in registers, with their widths, widest first.
+    pub wide_registers: &'static [(&'static str, u64)],
+    /// The baseline computes and passes floating-point values in the x87, and clones in vector registers.
+    pub has_x87_baseline: bool,
     /// LLVM's features for a name that users write and LLVM's tables lack, such as `rv64gcv`.
     pub respell: fn(&str) -> Option<Vec<String>>,
     /// The feature that brings vectors whose length only the CPU knows.
@@ -88,35 +94,15 @@ pub struct Probe {
     pub gate: u8,
 }
 
-/// A target triple in LLVM's normal form.
-#[derive(Debug)]
-pub struct Triple<'a> {
-    pub arch: &'a str,
-    pub os: &'a str,
-    pub environment: &'a str,
-}
-
-impl<'a> Triple<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let part = |index| text.split('-').nth(index).unwrap_or_default();
-        Self { arch: part(0), os: part(2), environment: part(3) }
-    }
-
-    /// Whether this is Linux or bare metal: the systems whose dispatch is tested.
-    pub fn is_linux_or_bare(&self) -> bool {
-        matches!(self.os, "linux" | "none" | "unknown" | "elf" | "")
-            && !matches!(self.environment, "macho" | "coff")
-    }
-}
-
 impl Architecture {
-    pub fn of_triple(triple: &str) -> Option<&'static Self> {
-        let triple = Triple::parse(triple);
-        ARCHITECTURES.iter().copied().find(|arch| (arch.matches)(&triple))
-    }
-
     pub fn named(name: &str) -> Option<&'static Self> {
         ARCHITECTURES.iter().copied().find(|arch| arch.name == name)
+    }
+
+    /// The widest vector that calls pass in one register, given the features for which `has` holds.
+    pub fn register_bits(&self, has: impl Fn(&str) -> bool) -> u64 {
+        let widest = self.wide_registers.iter().find(|(feature, _)| has(feature));
+        widest.map_or(self.portable_vector_bits, |&(_, bits)| bits)
     }
 
     pub fn feature(&self, name: &str) -> Option<FeatureSet> {
@@ -198,37 +184,5 @@ mod tests {
         assert_eq!(arch.spell(set), "x86-64-v3,aes");
         assert_eq!(arch.read("x86-64-v3,aes"), Some(set));
         assert_eq!(arch.read("x86-64-v3,nonsense"), None);
-    }
-
-    #[test]
-    fn detection_that_needs_linux_is_used_only_there() {
-        let name = |triple| Architecture::of_triple(triple).map(|arch| arch.name);
-        assert_eq!(name("aarch64-unknown-linux-musl"), Some("aarch64"));
-        assert_eq!(name("riscv64-unknown-linux-gnu"), Some("riscv64"));
-        assert_eq!(name("i686-pc-linux-gnu"), Some("i386"));
-        for triple in [
-            "aarch64-unknown-none-elf",
-            "aarch64_be-unknown-linux-gnu",
-            "aarch64-unknown-linux-gnu_ilp32",
-            "riscv64-unknown-unknown-elf",
-            "riscv32-unknown-linux-gnu",
-        ] {
-            assert_eq!(name(triple), None);
-        }
-    }
-
-    #[test]
-    fn triples_of_other_object_formats_and_abis_are_left_to_clang() {
-        let name = |triple| Architecture::of_triple(triple).map(|arch| arch.name);
-        for triple in
-            ["x86_64-pc-linux-gnu", "x86_64-unknown-linux-musl", "x86_64-unknown-none-elf"]
-        {
-            assert_eq!(name(triple), Some("x86-64"));
-        }
-        for triple in
-            ["x86_64-apple-macosx", "x86_64-w64-windows-gnu", "x86_64-pc-linux-gnux32", ""]
-        {
-            assert_eq!(name(triple), None);
-        }
     }
 }

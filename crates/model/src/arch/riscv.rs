@@ -1,10 +1,11 @@
 //! 64-bit RISC-V on Linux: its levels, and each extension's bit in `riscv_hwprobe`.
 
-use super::{Architecture, Feature, Level};
+use super::{Architecture, Feature, Isa, Level};
 
 pub static RISCV64: Architecture = Architecture {
     name: "riscv64",
-    matches: |triple| triple.arch == "riscv64" && triple.os == "linux",
+    isa: Isa::RiscV64,
+    detects_without_system: false,
     levels: &[
         level("riscv64", &["i", "m", "a", "f", "d", "c"], 64),
         level("riscv64-b", &["zba", "zbb", "zbs"], 64),
@@ -17,7 +18,8 @@ pub static RISCV64: Architecture = Architecture {
     sources: &[[VECTOR_STATE_KEY, 0, 0], [BASE_BEHAVIOR_KEY, 0, 0], [EXTENSIONS_KEY, 0, 0]],
     vector_base: &["d"],
     portable_vector_bits: 0,
-    fusing_features: &["d"],
+    wide_registers: &[],
+    has_x87_baseline: false,
     respell,
     scalable_feature: Some("zve32x"),
     convention_feature: Some("zve32x"),

@@ -58,7 +58,8 @@ impl Architecture {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{ARCHITECTURES, x86::X86_64};
+    use super::super::ARCHITECTURES;
+    use super::super::x86::X86_64;
     use super::*;
 
     #[test]

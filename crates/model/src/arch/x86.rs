@@ -1,12 +1,11 @@
 //! x86: the psABI's levels and one above them, 32-bit x86, and the CPUID bit of each feature.
 
-use super::{Architecture, Feature, Level};
+use super::{Architecture, Feature, Isa, Level};
 
 pub static X86_64: Architecture = Architecture {
     name: "x86-64",
-    matches: |triple| {
-        triple.arch == "x86_64" && triple.is_linux_or_bare() && !triple.environment.ends_with("x32")
-    },
+    isa: Isa::X86_64,
+    detects_without_system: true,
     levels: &[
         Level {
             name: "x86-64",
@@ -59,7 +58,8 @@ pub static X86_64: Architecture = Architecture {
     sources: SOURCES,
     vector_base: &["sse2"],
     portable_vector_bits: 128,
-    fusing_features: &["fma", "fma4"],
+    wide_registers: &[("avx512f", 512), ("avx", 256)],
+    has_x87_baseline: false,
     respell: |_| None,
     scalable_feature: None,
     convention_feature: None,
@@ -72,9 +72,7 @@ pub static X86_64: Architecture = Architecture {
 /// over an x87 baseline, only marked functions are cloned.
 pub static I386: Architecture = Architecture {
     name: "i386",
-    matches: |triple| {
-        matches!(triple.arch, "i386" | "i486" | "i586" | "i686") && triple.is_linux_or_bare()
-    },
+    isa: Isa::X86_32,
     levels: &[
         Level { name: "i386", adds: &[], tune: "generic", vector_bits: 128, is_rare: false },
         Level {
@@ -86,6 +84,8 @@ pub static I386: Architecture = Architecture {
         },
     ],
     portable_vector_bits: 0,
+    wide_registers: &[],
+    has_x87_baseline: true,
     convention_feature: Some("sse2"),
     ..X86_64
 };

@@ -221,8 +221,8 @@ impl FunctionEnv {
     }
 }
 
-pub(super) const DENORMAL_FIELDS: [&str; 2] = ["denormal_mode_input", "denormal_mode_output"];
-pub(super) const DYNAMIC_DENORMAL_FIELDS: [&str; 2] =
+pub(crate) const DENORMAL_FIELDS: [&str; 2] = ["denormal_mode_input", "denormal_mode_output"];
+pub(crate) const DYNAMIC_DENORMAL_FIELDS: [&str; 2] =
     ["dynamic_denormal_mode_input", "dynamic_denormal_mode_output"];
 
 fn write_fields(f: &mut fmt::Formatter, keyword: &str, fields: &[(&str, &str)]) -> fmt::Result {

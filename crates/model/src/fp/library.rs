@@ -45,6 +45,16 @@ pub fn is_math(name: &str) -> bool {
     lists_math(ROUNDING_MATH, name)
 }
 
+/// Whether the function, given no pointer, touches no memory but `errno`.
+pub fn touches_only_errno(name: &str) -> bool {
+    (is_math(name) || lists_math(EXACT_MATH, name)) && !lists_math("lgamma", name)
+}
+
+/// Whether C99 has a function of this name that LLVM's table of the library lacks.
+pub fn is_beyond_llvm(name: &str) -> bool {
+    lists_math("erfc fma lrint llrint lround llround", name)
+}
+
 /// The operation that a library function computes, if the compiler can do it in any mode by itself.
 pub fn operation(name: &str) -> Option<Op> {
     [Op::Sqrt, Op::Fma, Op::Rint, Op::NearbyInt, Op::LRint, Op::LLRint]

@@ -1,19 +1,16 @@
 //! Floating-point environments: what they say, what they allow, and how they are written.
 
-mod env;
+pub(crate) mod env;
 mod flags;
 pub mod fold;
 pub mod library;
 mod op;
 pub mod placement;
-mod request;
 mod rules;
-pub mod text;
 
 pub use env::{Denormal, Denormals, Env, ExceptMode, Fixed, FunctionEnv, Rounding};
 pub use flags::{FastMath, FlagEdit};
 pub use op::{Format, Op, Overloads, Predicate};
-pub use request::Request;
 pub use rules::Effects;
 
 /// The flags that this part of tailor reads.

@@ -11,14 +11,10 @@ use std::path::{Path, PathBuf};
 pub use mangling::Demangled;
 pub use signature::{Kind, Scalar, Signature, Type};
 
-use crate::arch::Architecture;
+use crate::arch::{Architecture, Triple};
 use crate::suggestion;
 
 pub const MANIFEST: &str = "pack.toml";
-
-/// The function attribute with which `tailor ext check` picks a lowering by its index, or else
-/// the fallback. The function gets that lowering's features.
-pub const FORCED_LOWERING: &str = "tailor-forced-lowering";
 
 /// The flags that this part of tailor reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -105,15 +101,9 @@ pub enum Constant {
     Number(i32),
 }
 
-/// One spelling for each architecture, given its name or a triple's first part.
+/// One spelling for each architecture, given its name or a triple.
 pub fn arch_name(name: &str) -> &str {
-    match name {
-        "x86_64" | "amd64" => "x86-64",
-        "i486" | "i586" | "i686" => "i386",
-        "arm64" => "aarch64",
-        _ if name.starts_with("armv") || name.starts_with("thumbv") => "arm",
-        _ => name,
-    }
+    Architecture::named(name).map_or_else(|| Triple::parse(name).isa_name(), |arch| arch.name)
 }
 
 impl Builtin {

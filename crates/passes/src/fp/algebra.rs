@@ -10,9 +10,10 @@ use std::iter::successors;
 use tailor_llvm::{Function, Inst, Opcode, Value};
 use tailor_model::fp::{FastMath, Op};
 
-use super::operation::{Emitter, Operation, constant, flags_of, number, replace};
+use super::operation::{Emitter, Operation, constant, number, replace};
 use super::simplify::{folded, is, known_mode};
-use crate::context::Context;
+use crate::ir::float::flags_of;
+use crate::pass::Context;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     if function.attributes().has("optnone") {
@@ -22,7 +23,7 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
         matches!(
             inst.opcode(),
             Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMFDiv | Opcode::LLVMCall
-        ) && flags_of(*inst) != FastMath::NONE
+        ) && flags_of(*inst) != FastMath::empty()
     };
     let mut absorbed = HashSet::new();
     let mut changed = false;

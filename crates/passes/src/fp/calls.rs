@@ -2,30 +2,32 @@
 
 use std::collections::HashSet;
 
-use tailor_llvm::{Function, Inst, Module};
-use tailor_model::fp::text::{ENV_ATTRIBUTE, FpMemory, MEMORY_ATTRIBUTE};
+use tailor_llvm::{Function, Inst, Module, Prototype};
 use tailor_model::fp::{Env, FunctionEnv, library};
+use tailor_model::ir::text::FpMemory;
 
 use super::{carrier, function_env};
+use crate::ir::{Facts, names};
 
 /// How many levels of ordinary callees are searched for a change of mode.
 const SEARCH_DEPTH: u32 = 2;
 
 /// The environment of a call to a library function, such as `strtod` under a constant rounding mode.
 pub fn env_of(call: Inst) -> Option<Env> {
-    call.attributes().text(ENV_ATTRIBUTE)?.parse().ok()
+    call.fact(names::ENV)
 }
 
 /// Gives a call an environment. Nothing may then evaluate or inline the callee as if it had none.
 pub fn set_env(call: Inst, env: &Env) {
-    call.attributes().set(ENV_ATTRIBUTE, &env.to_string());
+    call.set_fact(names::ENV, env);
     call.attributes().remove("alwaysinline");
     ["strictfp", "nobuiltin", "noinline"].into_iter().for_each(|name| call.attributes().add(name));
 }
 
-/// The name of a callee that is an intrinsic or in another file.
+/// The name of a callee that is an intrinsic, or that may be the library's function of that name.
 pub fn external_name(call: Inst) -> Option<String> {
-    call.callee().filter(|callee| callee.is_declaration()).map(|callee| callee.name())
+    let callee = call.callee().filter(|callee| callee.is_declaration())?;
+    (callee.library_prototype() != Prototype::Differs).then(|| callee.name())
 }
 
 /// What a call of a well-known function shows about its caller, whatever the caller's attributes say.
@@ -34,11 +36,7 @@ pub fn implied_env(call: Inst) -> FunctionEnv {
 }
 
 pub fn stated_memory(call: Inst) -> Option<FpMemory> {
-    let text = call
-        .attributes()
-        .text(MEMORY_ATTRIBUTE)
-        .or_else(|| call.callee()?.attributes().text(MEMORY_ATTRIBUTE));
-    FpMemory::parse(&text?)
+    call.fact(names::FP_MEMORY).or_else(|| call.callee()?.fact(names::FP_MEMORY))
 }
 
 /// Whether the modes may differ after the call.

@@ -2,12 +2,13 @@
 //! LLVM does not understand the annotations, so no pass may run after this one.
 
 use tailor_llvm::{Function, Inst};
-use tailor_model::fp::text::{Access, ENV_METADATA, FpMemory, MEMORY_ATTRIBUTE};
 use tailor_model::fp::{Env, FunctionEnv, Op};
+use tailor_model::ir::text::{Access, FpMemory};
 
-use super::operation::{Emitter, Operation, SIGNALING, respell};
+use super::operation::{Emitter, Operation, respell};
 use super::{calls, carrier, function_env, widen};
-use crate::context::Context;
+use crate::ir::{Attached, Facts, names};
+use crate::pass::Context;
 
 pub fn run(cx: &Context) {
     if !carrier::in_use(cx.module) {
@@ -40,20 +41,19 @@ pub fn run(cx: &Context) {
 fn annotate<'m>(inst: Inst<'m>, operation: &Operation<'m>) {
     let module = inst.function().module();
     if operation.env != Env::DEFAULT && !matches!(operation.op, Op::Class(_)) {
-        let words =
-            [ENV_METADATA, &operation.env.to_string()].map(|text| module.metadata_text(text));
-        inst.set_metadata(ENV_METADATA, Some(module.metadata_node(&words)));
+        let words = [names::ENV_NODE.text, &operation.env.to_string()]
+            .map(|text| module.metadata_text(text));
+        inst.attach(names::ENV_NODE, module.metadata_node(&words));
     }
     if matches!(operation.op, Op::Compare { signaling: true, .. }) {
-        inst.set_metadata(SIGNALING, Some(module.metadata_node(&[])));
+        inst.attach(names::SIGNALING, module.metadata_node(&[]));
     }
 }
 
 /// Says which part of an inferred access to inaccessible memory is really to the modes and the flags.
 fn name_memory_effects(function: Function) {
-    let attributes = function.attributes();
-    if !attributes.has("memory")
-        || attributes.has(MEMORY_ATTRIBUTE)
+    if !function.attributes().has("memory")
+        || function.has_fact(names::FP_MEMORY)
         || carrier::all(function).is_empty()
     {
         return;
@@ -70,6 +70,6 @@ fn name_memory_effects(function: Function) {
             Access { write: all.write && function.calls().any(calls::may_change_modes), ..all };
         let memory =
             FpMemory { env, status: Access { read: inaccessible.read, ..all }, inaccessible };
-        attributes.set(MEMORY_ATTRIBUTE, &memory.to_string());
+        function.set_fact(names::FP_MEMORY, &memory);
     }
 }

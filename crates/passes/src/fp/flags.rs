@@ -3,17 +3,15 @@
 use tailor_model::fp::FlagEdit;
 
 use super::carrier;
-use super::operation::{Emitter, Operation, flags_of, replace};
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use super::operation::{Emitter, Operation, replace};
+use crate::ir::float::{flags_of, set_flags};
+use crate::pass::{Context, Pass, When};
 
 pub const PASS: Pass = Pass {
     name: "tailor-fast-math",
     about: "Set or clear fast-math flags: <nnan;no-reassoc;function=NAME>",
     when: When::Always,
-    run: |cx| {
-        edit(cx).unwrap_or_else(|fault| cx.module.error(&format!("tailor-fast-math: {fault}")))
-    },
+    run: |cx| edit(cx).unwrap_or_else(|fault| cx.module.error(&format!("{}: {fault}", PASS.name))),
 };
 
 fn edit(cx: &Context) -> Result<(), String> {
@@ -29,7 +27,7 @@ fn edit(cx: &Context) -> Result<(), String> {
                 let edited = Operation { flags: edit.apply(operation.flags), ..operation };
                 replace(inst, Emitter::before(inst).carrier(&edited));
             } else {
-                inst.set_fast_math_bits(edit.apply(flags_of(inst)).0);
+                set_flags(inst, edit.apply(flags_of(inst)));
             }
         }
     }

@@ -1,49 +1,50 @@
 //! Where a function's environment is kept.
 
-use tailor_llvm::{Attributes, Function, Inst};
+use tailor_llvm::{Function, Inst};
 use tailor_model::fp::FunctionEnv;
-use tailor_model::fp::text::{FIXED_ATTRIBUTE, STATUS_ATTRIBUTE};
+use tailor_model::ir::Fact;
 
-/// On a call: the environment of the function that it was last seen in. LLVM's inliner knows nothing of environments,
-/// but it copies calls, so these marks tell a function what has been inlined into it.
-const FROM_FIXED: &str = "tailor-fp-within";
-const FROM_READER: &str = "tailor-fp-within-reader";
+use crate::ir::{Facts, names};
 
-fn read(attributes: Attributes, fixed: &str, status: &str) -> FunctionEnv {
-    let modes = attributes
-        .text(fixed)
-        .map_or(FunctionEnv::DEFAULT, |text| text.parse().unwrap_or(FunctionEnv::CHANGING));
-    FunctionEnv { status_read: attributes.has(status), ..modes }
+/// The facts that hold the modes, and whether the flags are read.
+type Home = (Fact<FunctionEnv>, Fact);
+
+const OWN: Home = (names::FIXED_ENV, names::STATUS_READ);
+const WITHIN: Home = (names::WITHIN_ENV, names::WITHIN_READER);
+
+fn read<'m>(owner: impl Facts<'m>, (fixed, status): Home) -> FunctionEnv {
+    let modes = owner.checked_fact(fixed).unwrap_or(Ok(FunctionEnv::DEFAULT));
+    FunctionEnv { status_read: owner.has_fact(status), ..modes.unwrap_or(FunctionEnv::CHANGING) }
 }
 
-fn write(attributes: Attributes, fixed: &str, status: &str, env: &FunctionEnv) {
+fn write<'m>(owner: impl Facts<'m>, (fixed, status): Home, env: &FunctionEnv) {
     match (FunctionEnv { status_read: false, ..*env }) {
-        FunctionEnv::DEFAULT => attributes.remove(fixed),
-        modes => attributes.set(fixed, &modes.to_string()),
+        FunctionEnv::DEFAULT => owner.remove_fact(fixed),
+        modes => owner.set_fact(fixed, &modes),
     }
-    if env.status_read { attributes.add(status) } else { attributes.remove(status) }
+    if env.status_read { owner.add_fact(status) } else { owner.remove_fact(status) }
 }
 
 pub fn of(function: Function) -> FunctionEnv {
-    read(function.attributes(), FIXED_ATTRIBUTE, STATUS_ATTRIBUTE)
+    read(function, OWN)
 }
 
 pub fn set(function: Function, env: &FunctionEnv) {
     if of(function) != *env {
-        write(function.attributes(), FIXED_ATTRIBUTE, STATUS_ATTRIBUTE, env);
+        write(function, OWN, env);
     }
 }
 
 /// Whether the function has `fixed_fpenv`, and does not just have the default by silence.
 pub fn is_stated(function: Function) -> bool {
-    function.attributes().has(FIXED_ATTRIBUTE)
+    function.has_fact(names::FIXED_ENV)
 }
 
 /// Records on a call what inlining its function would do to a caller.
 pub fn mark(call: Inst, env: &FunctionEnv) {
-    write(call.attributes(), FROM_FIXED, FROM_READER, &FunctionEnv::DEFAULT.after_inlining(env));
+    write(call, WITHIN, &FunctionEnv::DEFAULT.after_inlining(env));
 }
 
 pub fn marked(call: Inst) -> FunctionEnv {
-    read(call.attributes(), FROM_FIXED, FROM_READER)
+    read(call, WITHIN)
 }

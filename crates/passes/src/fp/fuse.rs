@@ -4,12 +4,13 @@
 //! simplifies, such a multiply-add is an `fma`. Then it is handed back, because only `fmuladd` can be a reduction.
 
 use tailor_llvm::{Function, Inst, Opcode};
-use tailor_model::fp::{FastMath, Format, Op};
+use tailor_model::fp::{FastMath, Op};
 
-use super::lower;
-use super::operation::{Emitter, Operation, flags_of, format, replace};
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use super::contraction::is_fused;
+use super::operation::{Emitter, Operation, replace};
+use crate::ir::float::flags_of;
+use crate::ir::{Attached, names};
+use crate::pass::{Context, Pass, When};
 
 pub const COMMIT: Pass = Pass {
     name: "tailor-fp-fuse",
@@ -25,8 +26,6 @@ pub const RELEASE: Pass = Pass {
     run: release,
 };
 
-const OPTIONAL: &str = "tailor.fmuladd";
-
 fn commit<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
     let is_candidate = |inst: &Inst| {
         let contracts = matches!(inst.opcode(), Opcode::LLVMFAdd | Opcode::LLVMFSub)
@@ -35,21 +34,14 @@ fn commit<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
             && !flags_of(*inst).contains(FastMath::REASSOC)
     };
     let candidates: Vec<Inst> = function.insts().filter(is_candidate).collect();
-    if candidates.is_empty() {
-        return;
-    }
-    let fuses = lower::fuses(cx, function);
     for inst in candidates {
-        let is_fused = format(inst.ty()).is_some_and(|format| {
-            matches!(format, Format::Float | Format::Double) && fuses(format)
-        });
         let emitter = Emitter::before(inst);
         if let Some(operation) = Operation::of_plain(inst)
-            .filter(|_| is_fused)
+            .filter(|_| is_fused(cx, inst))
             .and_then(|operation| as_fma(&emitter, operation))
         {
             let fma = emitter.plain(&operation);
-            fma.set_metadata(OPTIONAL, Some(cx.module.metadata_node(&[])));
+            fma.attach(names::OPTIONAL_FUSION, cx.module.metadata_node(&[]));
             replace(inst, fma);
         }
     }
@@ -83,10 +75,11 @@ fn release(cx: &Context) {
         .functions()
         .into_iter()
         .filter(|function| function.intrinsic_name() == Some("llvm.fma"));
-    for call in
-        declarations.flat_map(Function::call_sites).filter(|call| call.metadata(OPTIONAL).is_some())
+    for call in declarations
+        .flat_map(Function::call_sites)
+        .filter(|call| call.attachment(names::OPTIONAL_FUSION).is_some())
     {
-        call.set_metadata(OPTIONAL, None);
+        call.detach(names::OPTIONAL_FUSION);
         if !call.operand(0).is_constant() || !call.operand(1).is_constant() {
             call.set_callee(
                 cx.module.intrinsic("llvm.fmuladd", &[call.ty()]).expect("LLVM has fmuladd"),

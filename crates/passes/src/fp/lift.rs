@@ -1,30 +1,24 @@
 //! Turns annotated instructions and constrained intrinsics into carriers.
 
 use tailor_llvm::{Function, Inst, Metadata, Severity, Value};
-use tailor_model::fp::text::{
-    ENV_ATTRIBUTE, ENV_METADATA, FIXED_ATTRIBUTE, MEMORY_ATTRIBUTE, STATUS_ATTRIBUTE,
-};
 use tailor_model::fp::{Env, Fixed, FunctionEnv, Op, Predicate, Rounding};
 
-use super::operation::{Emitter, Operation, flags_of, respell};
+use super::operation::{Emitter, Operation, respell};
 use super::{calls, carrier, function_env, source};
-use crate::context::Context;
+use crate::ir::float::flags_of;
+use crate::ir::{Attached, Facts, names};
+use crate::pass::Context;
 
 const CONSTRAINED: &str = "llvm.experimental.constrained.";
 
 pub fn run(cx: &Context) {
     let module = cx.module;
     for function in module.functions() {
-        let attributes = function.attributes();
-        if [FIXED_ATTRIBUTE, STATUS_ATTRIBUTE, MEMORY_ATTRIBUTE]
-            .iter()
-            .any(|name| attributes.has(name))
-        {
+        let stated = [names::FIXED_ENV.any(), names::STATUS_READ, names::FP_MEMORY.any()];
+        if stated.into_iter().any(|fact| function.has_fact(fact)) {
             carrier::set_in_use(module);
         }
-        if let Some(Err(fault)) =
-            attributes.text(FIXED_ATTRIBUTE).map(|text| text.parse::<FunctionEnv>())
-        {
+        if let Some(Err(fault)) = function.checked_fact(names::FIXED_ENV) {
             function.report(Severity::Error, &fault);
         }
     }
@@ -89,24 +83,18 @@ fn strict_function_env(function: Function) -> FunctionEnv {
 
 /// The operation of an instruction that the reader of `fpenv` syntax annotated.
 fn annotated(inst: Inst<'_>) -> Result<Option<Operation<'_>>, String> {
-    let attribute = inst.is_call().then(|| inst.attributes().text(ENV_ATTRIBUTE)).flatten();
-    let attachment = || {
-        Some(
-            inst.metadata(ENV_METADATA)?
-                .operands()
-                .pop()
-                .and_then(Metadata::as_text)
-                .unwrap_or_default(),
-        )
+    let attribute = inst.is_call().then(|| inst.checked_fact(names::ENV)).flatten();
+    let attached = || {
+        let text = inst.attachment(names::ENV_NODE)?.operands().pop().and_then(Metadata::as_text);
+        Some(text.unwrap_or_default().parse())
     };
-    let Some(text) = attribute.or_else(attachment) else { return Ok(None) };
-    let env: Env = text.parse()?;
+    let Some(env) = attribute.or_else(attached).transpose()? else { return Ok(None) };
     if let Some(operation) = Operation::of_plain(inst) {
         return Ok(Some(Operation { env, ..operation }));
     }
     if !inst.is_call()
         || inst.is_must_tail()
-        || inst.callee().is_some_and(|callee| callee.name_starts_with("llvm."))
+        || inst.callee().is_some_and(|callee| callee.is_llvms())
     {
         return Err("this instruction cannot have an fpenv: it is not a floating-point operation"
             .to_owned());

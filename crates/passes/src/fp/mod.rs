@@ -7,6 +7,7 @@
 mod algebra;
 mod calls;
 mod carrier;
+mod contraction;
 mod export;
 mod flags;
 mod function_env;
@@ -17,20 +18,23 @@ mod motion;
 mod operation;
 mod precise;
 mod settle;
-mod simd;
 mod simplify;
 mod source;
 mod widen;
+mod wrappers;
 
 use tailor_llvm::Function;
 
+pub use self::contraction::{
+    PIN as PIN_CONTRACTIONS, SPLIT as SPLIT_CONTRACTIONS, has_ordered_sum,
+    split as split_contraction,
+};
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
 pub use self::lower::{PASS as LOWER, SPLIT_MULADD};
-pub use self::precise::inline_without;
-use crate::context::Context;
-use crate::pipeline::{FunctionPass, Pass, When};
+pub use self::wrappers::Wrappers;
+use crate::pass::{Context, FunctionPass, Pass, When};
 
 pub const LIFT: Pass = Pass {
     name: "tailor-fp-lift",
@@ -132,7 +136,7 @@ pub const PROTECT: FunctionPass = FunctionPass {
 fn run_on_all(cx: &Context, passes: &[FunctionPass]) {
     for function in calls::callees_first(cx.module) {
         for pass in passes {
-            (pass.run)(cx, function);
+            pass.apply(cx, function);
         }
     }
 }

@@ -8,9 +8,9 @@ use std::collections::HashMap;
 use tailor_llvm::{Function, Inst, Value};
 use tailor_model::fp::{Env, FunctionEnv};
 
-use super::operation::flags_of;
 use super::{calls, carrier, function_env, is_optimizable};
-use crate::context::Context;
+use crate::ir::float::{flags_of, set_flags};
+use crate::pass::Context;
 
 /// How many equal operations are tried as a stand-in for another.
 const MAX_CANDIDATES: usize = 16;
@@ -58,7 +58,7 @@ pub fn merge<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
             .find(|&&first| analysis.dominates(first.into(), inst))
         {
             Some(&first) => {
-                first.set_fast_math_bits((flags_of(first) & flags_of(inst)).0);
+                set_flags(first, flags_of(first) & flags_of(inst));
                 inst.replace_with(first);
             }
             None => equal.push(inst),

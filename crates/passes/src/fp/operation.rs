@@ -1,14 +1,12 @@
 //! One view of a floating-point operation, whether it is a plain instruction or a carrier.
 
-use tailor_llvm::{Builder, Function, Inst, Module, Opcode, Type, TypeKind, Value};
+use tailor_llvm::{Builder, Function, Inst, Module, Opcode, Type, Value};
 use tailor_model::fp::fold::{Constant, Scalar};
-use tailor_model::fp::text::ENV_METADATA;
 use tailor_model::fp::{Env, FastMath, Format, FunctionEnv, Op, Overloads, Predicate};
 
 use super::{carrier, function_env};
-
-/// Marks an `fcmp` that raises invalid for quiet NaNs too, which the syntax has no other way to say.
-pub const SIGNALING: &str = "tailor.signaling";
+use crate::ir::float::{flags_of, format, set_flags};
+use crate::ir::{Attached, names};
 
 const IS_CLASS: &str = "llvm.is.fpclass";
 
@@ -37,20 +35,6 @@ pub struct Operation<'m> {
     pub sealed: bool,
 }
 
-/// The format of a floating-point type, or of a vector's lanes.
-pub fn format(ty: Type) -> Option<Format> {
-    Some(match ty.scalar().kind() {
-        TypeKind::LLVMHalfTypeKind => Format::Half,
-        TypeKind::LLVMBFloatTypeKind => Format::BFloat,
-        TypeKind::LLVMFloatTypeKind => Format::Float,
-        TypeKind::LLVMDoubleTypeKind => Format::Double,
-        TypeKind::LLVMX86_FP80TypeKind => Format::X87,
-        TypeKind::LLVMFP128TypeKind => Format::Quad,
-        TypeKind::LLVMPPC_FP128TypeKind => Format::DoubleDouble,
-        _ => return None,
-    })
-}
-
 pub fn scalar(ty: Type) -> Option<Scalar> {
     format(ty).map(Scalar::Float).or(ty
         .scalar()
@@ -69,16 +53,9 @@ pub fn number(ty: Type<'_>, number: f64) -> Option<Value<'_>> {
     Some(ty.of_bits(Constant::exactly(scalar(ty)?, number)?.bits))
 }
 
-pub fn flags_of(inst: Inst) -> FastMath {
-    FastMath(inst.fast_math_bits().unwrap_or(0))
-}
-
 /// Whether a call takes or returns floating-point values.
 pub fn passes_floats(call: Inst) -> bool {
-    fn has_float(ty: Type) -> bool {
-        ty.is_float() || ty.parts().into_iter().any(has_float)
-    }
-    has_float(call.ty()) || call.arguments().iter().any(|argument| has_float(argument.ty()))
+    call.ty().holds_float() || call.arguments().iter().any(|argument| argument.ty().holds_float())
 }
 
 /// Whether a target's intrinsic computes with floating-point values, and does not just load or rearrange them.
@@ -92,7 +69,7 @@ fn computes(call: Inst, name: &str) -> bool {
 
 impl<'m> Operation<'m> {
     pub fn new(op: Op, env: Env, operands: &[Value<'m>], ty: Type<'m>) -> Self {
-        Self { op, env, flags: FastMath::NONE, operands: operands.to_vec(), ty, sealed: false }
+        Self { op, env, flags: FastMath::empty(), operands: operands.to_vec(), ty, sealed: false }
     }
 
     pub fn of(inst: Inst<'m>) -> Option<Self> {
@@ -105,7 +82,10 @@ impl<'m> Operation<'m> {
             Opcode::LLVMFCmp => {
                 let predicate = Predicate(inst.float_predicate()?);
                 (
-                    Op::Compare { predicate, signaling: inst.metadata(SIGNALING).is_some() },
+                    Op::Compare {
+                        predicate,
+                        signaling: inst.attachment(names::SIGNALING).is_some(),
+                    },
                     inst.operands().collect(),
                 )
             }
@@ -219,7 +199,7 @@ impl<'m> Emitter<'m> {
             carrier::declare(self.module, operation, &self.function_env),
             &operation.operands,
         );
-        call.set_fast_math_bits(operation.flags.0);
+        set_flags(call, operation.flags);
         function_env::mark(call, &self.function_env);
         call
     }
@@ -240,7 +220,7 @@ impl<'m> Emitter<'m> {
             }),
             (_, None) => builder.call(operation.intrinsic(*module), &operation.operands),
         };
-        inst.set_fast_math_bits(operation.flags.0);
+        set_flags(inst, operation.flags);
         inst
     }
 
@@ -264,7 +244,8 @@ pub fn negated(value: Value<'_>) -> Option<Value<'_>> {
 /// Replaces an instruction by another form of the same operation, which keeps its metadata.
 pub fn respell<'m>(old: Inst<'m>, new: Inst<'m>) {
     new.copy_attachments(old);
-    [ENV_METADATA, SIGNALING].into_iter().for_each(|kind| new.set_metadata(kind, None));
+    new.detach(names::ENV_NODE);
+    new.detach(names::SIGNALING);
     replace(old, new);
 }
 

@@ -3,16 +3,13 @@
 //! It must run after every inliner and before anything moves code: an operation that was free to move in its own
 //! function may now stand next to a change of mode or a test of the flags.
 
-use tailor_llvm::float::HiddenAccess;
-use tailor_llvm::{Attributes, Function, Inst, Module};
+use tailor_llvm::{Attributes, Function, HiddenAccess, Inst, Module};
 use tailor_model::fp::{Env, FunctionEnv, library};
 
 use super::operation::{Emitter, Operation, passes_floats, respell};
 use super::{calls, carrier, function_env, widen};
-use crate::context::Context;
-
-/// On a call that is only `noinline` for the time being.
-const HELD: &str = "tailor-fp-held";
+use crate::ir::{Facts, names};
+use crate::pass::Context;
 
 pub fn settle<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     if !carrier::in_use(function.module()) {
@@ -47,16 +44,16 @@ pub fn hold_calls(module: Module) {
         {
             if weakness(call.function()) != weakness(function) && may_choose(call.attributes()) {
                 call.attributes().add("noinline");
-                call.attributes().add(HELD);
+                call.add_fact(names::HELD);
             }
         }
     }
 }
 
 pub fn release_callers(function: Function) {
-    for call in function.call_sites().into_iter().filter(|call| call.attributes().has(HELD)) {
+    for call in function.call_sites().into_iter().filter(|call| call.has_fact(names::HELD)) {
         call.attributes().remove("noinline");
-        call.attributes().remove(HELD);
+        call.remove_fact(names::HELD);
     }
 }
 

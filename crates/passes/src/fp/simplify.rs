@@ -6,7 +6,7 @@ use tailor_model::fp::{FastMath, FunctionEnv, Op, Predicate, Rounding};
 
 use super::operation::{Emitter, Operation, constant, negated, number, replace, scalar};
 use super::{carrier, function_env, is_optimizable, settle};
-use crate::context::Context;
+use crate::pass::Context;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     if !is_optimizable(function) {

@@ -3,28 +3,31 @@
 use std::collections::HashSet;
 
 use tailor_llvm::{Builder, Function, Inst, Opcode};
-use tailor_model::fp::{Env, FastMath, Op, Predicate, Request, Rounding, library};
+use tailor_model::fp::{Env, FastMath, Op, Predicate, Rounding, library};
+use tailor_model::ir::Request;
 
-use super::operation::{Emitter, Operation, flags_of, replace};
-use super::{calls, carrier, lift, precise, simd};
-use crate::context::Context;
+use super::operation::{Emitter, Operation, replace};
+use super::wrappers::{self, Wrappers};
+use super::{calls, carrier, lift, precise};
+use crate::ir::float::flags_of;
+use crate::ir::{Facts, Named, Symbols, names};
+use crate::pass::Context;
 
 /// `env` with the exception behaviour that constrained intrinsics call `ignore`, `maytrap` or `strict`.
 pub fn with_exceptions(place: Inst, env: Env, behavior: &str) -> Env {
     if behavior == "strict" {
         // That promises the flags, but neither the number nor the order of traps.
-        place.function().module().set_mark(carrier::UNORDERED_TRAPS, true);
+        place.function().module().set_flag(names::UNORDERED_TRAPS, true);
     }
     let except = env.except.filter(|_| behavior == "ignore");
     Env { except, strict_snan: behavior == "strict", strict_except: behavior == "strict", ..env }
 }
 
 pub fn apply_requests(cx: &Context) {
-    let mut requests = cx.module.functions();
-    requests.retain(|function| function.name_starts_with(Request::PREFIX));
+    let requests = cx.module.functions_under(names::FP_REQUEST);
     let sites: Vec<(Inst, Request)> = requests
         .iter()
-        .filter_map(|function| Some((function.call_sites(), Request::parse(&function.name())?)))
+        .filter_map(|function| Some((function.call_sites(), function.spelled(names::FP_REQUEST)?)))
         .flat_map(|(sites, request)| sites.into_iter().map(move |site| (site, request.clone())))
         .collect();
     let (regions, library_calls): (Vec<_>, Vec<_>) =
@@ -37,11 +40,11 @@ pub fn apply_requests(cx: &Context) {
             &request.exceptions,
         )
     };
-    let mut wrappers = simd::Wrappers::default();
+    let mut wrappers = Wrappers::new(FastMath::empty(), wrappers::is_part);
     for (begin, request) in regions {
         apply_region(cx, *begin, &env(*begin, request), &mut wrappers);
     }
-    wrappers.erase();
+    drop(wrappers);
     for (call, request) in library_calls {
         call_library(*call, &request.subject, &env(*call, request));
     }
@@ -53,7 +56,7 @@ pub fn apply_requests(cx: &Context) {
 
 /// The instructions from `begin` to the end of its expression. No region holds a statement, or another region.
 fn region(begin: Inst<'_>) -> Vec<Inst<'_>> {
-    let ends = |inst: Inst| inst.callee().is_some_and(|callee| callee.name() == Request::END);
+    let ends = |inst: Inst| inst.callee().is_some_and(|callee| callee.is(names::FP_REGION_END));
     let (mut insts, mut seen, mut starts) =
         (Vec::new(), HashSet::new(), Vec::from_iter(begin.next()));
     while let Some(start) = starts.pop() {
@@ -75,14 +78,13 @@ fn region(begin: Inst<'_>) -> Vec<Inst<'_>> {
     insts
 }
 
-fn apply_region<'m>(
-    cx: &Context<'_, 'm>,
-    begin: Inst<'m>,
-    env: &Env,
-    wrappers: &mut simd::Wrappers<'m>,
-) {
-    for call in region(begin).into_iter().filter(|inst| inst.is_call()) {
-        wrappers.inline(cx, call, env);
+fn apply_region<'m>(cx: &Context<'_, 'm>, begin: Inst<'m>, env: &Env, wrappers: &mut Wrappers<'m>) {
+    let is_intrinsic = |&call: &Inst| wrappers::is_of_wrapper(call) && wrappers::is_part(call);
+    for call in region(begin).into_iter().filter(is_intrinsic) {
+        match env.except {
+            None => wrappers.inline_with_idle_lanes(cx, call),
+            Some(_) => wrappers.inline(call),
+        }
     }
     for inst in region(begin) {
         if let Some(operation) = lift::constrained(inst).or_else(|| Operation::of_plain(inst)) {
@@ -163,10 +165,9 @@ pub fn apply_options(cx: &Context, function: Function) {
             }
         }
     }
-    if let Some(flags) = function.attributes().text(Request::PRECISE) {
-        function.attributes().remove(Request::PRECISE);
-        let bits = flags.split(',').next().and_then(|bits| bits.parse().ok());
-        precise::seal_regions(function, bits.map_or(FastMath::FAST, FastMath));
+    if let Some(flags) = function.checked_fact(names::PRECISE) {
+        function.remove_fact(names::PRECISE);
+        precise::seal_regions(function, flags.unwrap_or(FastMath::FAST));
     }
 }
 

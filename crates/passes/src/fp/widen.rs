@@ -5,8 +5,8 @@ use tailor_model::fp::{Format, Op};
 
 use super::operation::{Emitter, Operation, number, replace};
 use super::{carrier, function_env, is_optimizable};
-use crate::cloning::reordering::{INTERLEAVE, hint};
-use crate::context::Context;
+use crate::ir::{Symbols, hints, names};
+use crate::pass::Context;
 
 const VARIANTS: &str = "vector-function-abi-variant";
 const LANES: [u32; 5] = [2, 4, 8, 16, 32];
@@ -23,7 +23,7 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     for (inst, operation) in carrier::all(function) {
         let Some(scalar) = inst.callee() else { continue };
         if !has_lanes(&operation)
-            || !operation.env.may_vectorize(module.has_mark(carrier::UNORDERED_TRAPS))
+            || !operation.env.may_vectorize(module.has_flag(names::UNORDERED_TRAPS))
         {
             inst.attributes().remove(VARIANTS);
             continue;
@@ -64,7 +64,7 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let module = function.module();
     let analysis = cx.host.analyze(function);
     for at in analysis.loops().into_iter().filter(|at| at.is_innermost()) {
-        let mut hints = at.hints();
+        let mut own = at.hints();
         let work = at
             .insts()
             .filter(|inst| !matches!(inst.opcode(), Opcode::LLVMPHI | Opcode::LLVMGetElementPtr));
@@ -77,12 +77,14 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
         let longest =
             if at.insts().filter(is_static).count() > 2 { 2 * SHORT_LOOP } else { SHORT_LOOP };
         let is_short = size <= longest && at.max_trips().is_none_or(|trips| trips >= MANY_TRIPS);
-        let names = hints.iter().filter_map(|hint| hint.operands().first()?.as_text());
-        let is_free = names.into_iter().all(|name| name == "llvm.loop.mustprogress");
+        let is_free = own
+            .iter()
+            .filter_map(|&hint| hints::name(hint))
+            .all(|name| name == hints::MUST_PROGRESS);
         if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
             let copies = if size <= SHORT_LOOP { 4 } else { 2 };
-            hints.push(hint(module, INTERLEAVE, 32, copies));
-            at.set_hints(&hints);
+            own.push(hints::with_value(module, hints::INTERLEAVE, copies));
+            at.set_hints(&own);
         }
     }
     true

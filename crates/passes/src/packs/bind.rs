@@ -1,12 +1,13 @@
 //! Recognizes builtins by their mangled names and signatures, and calls their carriers instead.
 
 use tailor_llvm::{Function, Severity};
+use tailor_model::opencl;
 use tailor_model::packs::Demangled;
 
 use super::coerce::Plain;
-use super::{Entry, SCALAR, arch_of, loaded, opencl};
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use super::{Entry, arch_of, loaded};
+use crate::ir::{self, Facts, names};
+use crate::pass::{Context, Pass, When};
 
 pub const BIND: Pass = Pass {
     name: "tailor-bind-builtins",
@@ -21,7 +22,8 @@ const READS_ARGUMENTS: u64 = 1;
 pub fn run(cx: &Context) {
     match loaded(cx) {
         Ok([]) => return,
-        Ok(_) => name_targets(cx),
+        // Handwritten IR names no target, and a lowering is chosen by its caller's.
+        Ok(_) => cx.module.definitions().into_iter().for_each(|at| cx.spell_out_target(at)),
         Err(message) => return cx.module.error(message),
     }
     for declaration in cx.module.functions().into_iter().filter(|found| found.is_declaration()) {
@@ -33,18 +35,6 @@ pub fn run(cx: &Context) {
                 plain.expand(declaration, |builder, arguments| *builder.call(carrier, arguments));
             }
             Err(message) => report_uses(declaration, &message),
-        }
-    }
-}
-
-/// Gives the command line's target to the functions that name none, as in hand-written IR.
-fn name_targets(cx: &Context) {
-    for function in cx.module.definitions() {
-        let (cpu, features) = cx.host.target_of(function);
-        for (name, value) in [("target-cpu", cpu), ("target-features", features)] {
-            if !value.is_empty() {
-                function.attributes().set(name, &value);
-            }
         }
     }
 }
@@ -83,7 +73,7 @@ fn recognize<'m>(cx: &Context<'_, 'm>, declaration: Function<'m>) -> Result<Opti
     let Some(entry) =
         overloads.iter().find(|entry| entry.builtin.signature.parameters == *parameters)
     else {
-        if opencl::is_source_of(cx.module) && opencl::provides(name) {
+        if ir::is_opencl(cx.module) && opencl::is_builtin(name) {
             return Ok(None);
         }
         let known: Vec<_> = overloads
@@ -113,8 +103,8 @@ fn carrier<'m>(cx: &Context<'_, 'm>, entry: Entry, plain: &Plain<'m>) -> Functio
         let carrier = cx.module.add_function(&name, plain.signature());
         give_properties(entry, carrier);
         let arch = arch_of(cx.module);
-        if entry.builtin.lowerings_on(&arch).any(|(_, lowering)| lowering.arch.is_some()) {
-            carrier.attributes().add(SCALAR);
+        if entry.builtin.lowerings_on(arch).any(|(_, lowering)| lowering.arch.is_some()) {
+            carrier.add_fact(names::SCALAR);
         }
         carrier
     })

@@ -6,6 +6,8 @@
 use tailor_llvm::{Builder, CallingConvention, Function, Inst, Module, Opcode, Slot, Type, Value};
 use tailor_model::packs::{self, Kind, Signature};
 
+use crate::ir::{self, target};
+
 /// A signature in the IR types that its source types stand for.
 pub struct Plain<'m> {
     module: Module<'m>,
@@ -15,7 +17,7 @@ pub struct Plain<'m> {
 
 impl<'m> Plain<'m> {
     pub fn of(module: Module<'m>, signature: &Signature) -> Self {
-        let long = if super::opencl::is_source_of(module) { 64 } else { module.address_bits() };
+        let long = if ir::is_opencl(module) { 64 } else { module.address_bits() };
         let plain = |ty: &packs::Type| match *ty {
             packs::Type::Void => module.void(),
             packs::Type::Pointer { .. } => module.pointer(),
@@ -146,5 +148,5 @@ pub fn keep_vector_width(function: Function) {
     let module = function.module();
     let types = function.insts().map(|inst| inst.ty()).chain(function.signature().parts());
     let widest = types.filter(|ty| ty.is_vector()).filter_map(|ty| module.bits_of(ty)).max();
-    function.attributes().set("min-legal-vector-width", &widest.unwrap_or(0).to_string());
+    target::set_legal_width(function, widest.unwrap_or(0));
 }

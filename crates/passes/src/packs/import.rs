@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use tailor_llvm::packs::Scratch;
-use tailor_llvm::{Builder, Function, Inst, Linkage, Module, Value};
+use tailor_llvm::{Builder, Function, Inst, Linkage, Module, Prototype, Scratch, Value};
 use tailor_model::packs::{Code, Constant, Demangled, Lowering};
 
 use super::clang::{self, Source};
@@ -64,7 +63,7 @@ impl<'m> Importer<'m> {
         flatten(function)?;
         isolate(function)?;
         scratch.module().verify()?;
-        let bitcode = scratch.bitcode();
+        let bitcode = scratch.module().bitcode();
         // The tests prove the built-in packs.
         if entry.pack.folder.is_some() {
             let features: Vec<_> = lowering.features.iter().collect();
@@ -85,7 +84,7 @@ impl<'m> Importer<'m> {
         let compile = |path: &PathBuf| {
             // One file may hold lowerings that need different features.
             let arch = arch_of(module);
-            let lowerings = pack.builtins.iter().flat_map(|builtin| builtin.lowerings_on(&arch));
+            let lowerings = pack.builtins.iter().flat_map(|builtin| builtin.lowerings_on(arch));
             let here = lowerings.filter(|(_, lowering)| {
                 matches!(&lowering.code, Code::Function { source: other, .. } if other == source)
             });
@@ -181,7 +180,8 @@ fn isolate(function: Function) -> Result<(), String> {
             (Some(_), false) => {
                 return Err(format!("'{name}' is recursive, or its address is taken"));
             }
-            (Some(callee), true) if callee.is_intrinsic() || callee.is_of_c_library() => {}
+            (Some(callee), true)
+                if callee.is_intrinsic() || callee.library_prototype() == Prototype::Matches => {}
             (_, true) => {
                 return Err(format!("this uses '{name}', which its source does not define"));
             }

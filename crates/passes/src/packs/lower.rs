@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use tailor_llvm::plugin::Hook;
-use tailor_llvm::{Function, Inst, Severity, TargetTables};
-use tailor_model::packs::{Code, FORCED_LOWERING};
+use tailor_llvm::pass::Hook;
+use tailor_llvm::{Function, Inst, Severity};
+use tailor_model::packs::Code;
 
 use super::import::Importer;
-use super::{Entry, arch_of, bind, carriers, wishes};
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use super::{Entry, bind, carriers, wishes};
+use crate::arch::Platform;
+use crate::ir::{Facts, names, target};
+use crate::pass::{Context, Pass, When};
 
 pub const LOWER: Pass = Pass {
     name: "tailor-lower-builtins",
@@ -44,8 +45,7 @@ const INHERITED: [&str; 9] = [
 ];
 
 struct Lowerer<'m> {
-    arch: String,
-    tables: Option<TargetTables>,
+    platform: &'static Platform,
     importer: Importer<'m>,
     /// The copies of lowerings that stay functions, one for each target that calls them.
     copies: HashMap<(Function<'m>, [Option<tailor_llvm::Attribute<'m>>; 9]), Function<'m>>,
@@ -57,8 +57,7 @@ fn run(cx: &Context) {
         return;
     }
     let mut lowerer = Lowerer {
-        arch: arch_of(cx.module),
-        tables: TargetTables::of(&cx.module.triple()),
+        platform: cx.platform(),
         importer: Importer::new(cx.module),
         copies: HashMap::new(),
     };
@@ -111,9 +110,8 @@ impl<'m> Lowerer<'m> {
     }
 
     fn best(&self, caller: Function, entry: Entry) -> Result<usize, String> {
-        let (builtin, arch) = (entry.builtin, &self.arch);
-        let enabled =
-            self.tables.as_ref().map(|tables| tables.enabled_in(caller)).unwrap_or_default();
+        let (builtin, arch) = (entry.builtin, self.platform.triple.isa_name());
+        let enabled = self.platform.enabled_in(caller);
         builtin.choose(arch, |name| enabled.contains(name)).ok_or_else(|| {
             let needs: Vec<_> = builtin
                 .lowerings_on(arch)
@@ -132,10 +130,7 @@ impl<'m> Lowerer<'m> {
 
 /// The lowering that a function asks for by its index. The function gets what that needs.
 fn forced(caller: Function, entry: Entry) -> Option<usize> {
-    let attributes = caller.attributes();
-    let index: usize = attributes.text(FORCED_LOWERING)?.parse().ok()?;
-    let added = entry.builtin.lowerings.get(index)?.features.iter().map(|name| format!("+{name}"));
-    let features: Vec<_> = attributes.text("target-features").into_iter().chain(added).collect();
-    attributes.set("target-features", &features.join(","));
+    let index = caller.fact(names::FORCED_LOWERING)?;
+    target::append(caller, '+', &entry.builtin.lowerings.get(index)?.features);
     Some(index)
 }

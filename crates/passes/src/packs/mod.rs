@@ -1,4 +1,4 @@
-//! Builtin packs and OpenCL C kernels.
+//! Builtin packs.
 //!
 //! At the start, each call of a builtin becomes a call of its *carrier*: a declaration with the
 //! builtin's properties and plain types, whatever the ABI made of them. LLVM optimizes and inlines
@@ -10,24 +10,21 @@ mod clang;
 mod coerce;
 mod import;
 mod lower;
-mod opencl;
 mod wishes;
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
-pub use bind::BIND;
+pub use bind::{BIND, report_uses};
+pub use coerce::Plain;
 pub use lower::{LOWER, REPLACE};
-pub use opencl::KERNELS;
-use tailor_llvm::packs::is_intrinsic;
-use tailor_llvm::{Function, Module, TargetTables};
-use tailor_model::arch::Triple;
+use tailor_llvm::{Function, Module, is_intrinsic};
 use tailor_model::packs::{self, Builtin, Code, Lowering, Pack};
 use tailor_model::suggestion;
-pub use wishes::FORGET;
-pub use wishes::{SCALAR, Wishes, has_better_lowering, wanted_by};
+pub use wishes::{FORGET, Wishes, has_better_lowering, wanted_by};
 
-use crate::context::Context;
+use crate::arch::Platform;
+use crate::ir::names;
+use crate::pass::Context;
 
 /// The packs that `-fextension` names. They are read once in a process.
 fn loaded(cx: &Context) -> Result<&'static [Pack], &'static str> {
@@ -42,7 +39,6 @@ fn loaded(cx: &Context) -> Result<&'static [Pack], &'static str> {
 
 /// Checks every lowering's names against LLVM's, whichever architecture is being compiled for.
 fn check_names(packs: &[Pack]) -> Result<(), String> {
-    let mut tables = HashMap::new();
     let builtins = packs.iter().flat_map(|pack| &pack.builtins);
     for Lowering { arch, features, code, place } in builtins.flat_map(|builtin| &builtin.lowerings)
     {
@@ -52,9 +48,8 @@ fn check_names(packs: &[Pack]) -> Result<(), String> {
             return Err(format!("{place}: unknown intrinsic '{name}'"));
         }
         let Some(arch) = arch else { continue };
-        let known = tables.entry(arch).or_insert_with(|| TargetTables::of(&arch.replace('-', "_")));
-        let known =
-            &known.as_ref().ok_or(format!("{place}: unknown architecture '{arch}'"))?.features;
+        let known = Platform::of(&arch.replace('-', "_")).tables();
+        let known = &known.ok_or(format!("{place}: unknown architecture '{arch}'"))?.features;
         if let Some(name) = features.iter().find(|name| !known.contains(*name)) {
             let hint = suggestion(name, known.iter().map(String::as_str));
             return Err(format!("{place}: unknown feature '{name}' of {arch}{hint}"));
@@ -83,7 +78,7 @@ impl Entry {
     }
 
     fn carrier_name(self) -> String {
-        format!("tailor.builtin.{}.{}.{}", self.pack.name, self.builtin.name, self.index)
+        names::BUILTIN.symbol(&format!("{}.{}.{}", self.pack.name, self.builtin.name, self.index))
     }
 }
 
@@ -94,6 +89,6 @@ fn carriers<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Entry)> {
 }
 
 /// The module's architecture, as manifests name it.
-fn arch_of(module: Module) -> String {
-    packs::arch_name(Triple::parse(&module.triple()).arch).to_owned()
+fn arch_of(module: Module) -> &'static str {
+    Platform::of(&module.triple()).triple.isa_name()
 }

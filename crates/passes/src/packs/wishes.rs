@@ -7,9 +7,9 @@ use tailor_model::features::FeatureSet;
 use tailor_model::target::Target;
 
 use super::{Entry, carriers};
-use crate::context::Context;
-use crate::machine::Machine;
-use crate::pipeline::{Pass, When};
+use crate::arch::Machine;
+use crate::ir::{Facts, names};
+use crate::pass::{Context, Pass, When};
 
 pub const FORGET: Pass = Pass {
     name: "tailor-forget-builtins",
@@ -18,20 +18,12 @@ pub const FORGET: Pass = Pass {
     run: |cx| {
         if Entry::all(cx).next().is_some() {
             for function in cx.module.definitions() {
-                [LOWERED, WANTED].into_iter().for_each(|name| function.attributes().remove(name));
+                function.remove_fact(names::LOWERED);
+                function.remove_fact(names::WANTED);
             }
         }
     },
 };
-
-/// The attribute of a carrier that stands for one machine instruction, which no loop widens.
-pub const SCALAR: &str = "tailor-scalar";
-
-/// The attribute that lists the lowerings in a function.
-const LOWERED: &str = "tailor-lowered";
-
-/// The attribute that holds the features of a function's best clone for builtins.
-const WANTED: &str = "tailor-wanted";
 
 /// The targets at which the builtins that a function calls have better lowerings.
 pub struct Wishes {
@@ -53,7 +45,7 @@ impl Wishes {
     ) -> Option<Self> {
         let carriers = Some(carriers(cx)).filter(|found| !found.is_empty())?;
         let callees = callees(function, through_calls);
-        let (own, refused) = (machine.tables.enabled_in(function), machine.refused_by(function));
+        let (own, refused) = (cx.platform().enabled_in(function), machine.refused_by(function));
         let (mut builtin, mut each, mut best) = (None, Vec::new(), Vec::new());
         for (_, entry) in carriers.iter().filter(|(carrier, _)| callees.contains(carrier)) {
             let lowerings = entry.builtin.lowerings_on(machine.arch.name).map(|(_, found)| found);
@@ -100,13 +92,13 @@ impl Wishes {
 
     /// Keeps later passes from giving the function a clone that would hide its best lowerings.
     pub fn insist(&self, machine: &Machine, function: Function) {
-        function.attributes().set(WANTED, &machine.arch.spell(self.best.features));
+        function.set_fact(names::WANTED, &machine.arch.spell(self.best.features));
     }
 }
 
 /// The features that any further clone of a function must have.
 pub fn wanted_by(machine: &Machine, function: Function) -> FeatureSet {
-    function.attributes().text(WANTED).and_then(|text| machine.arch.read(&text)).unwrap_or_default()
+    function.fact(names::WANTED).and_then(|text| machine.arch.read(&text)).unwrap_or_default()
 }
 
 /// The target that has these features, under a short name.
@@ -137,13 +129,12 @@ fn callees(function: Function, through_calls: bool) -> HashSet<Function> {
 pub fn note_lowering(caller: Function, entry: Entry, index: usize) {
     let (noted, new) = (lowered(caller), format!("{}:{index}", entry.carrier_name()));
     if !noted.contains(&new) {
-        caller.attributes().set(LOWERED, &[noted, vec![new]].concat().join(","));
+        caller.set_fact(names::LOWERED, &[noted, vec![new]].concat());
     }
 }
 
 fn lowered(function: Function) -> Vec<String> {
-    let noted = function.attributes().text(LOWERED).unwrap_or_default();
-    noted.split_terminator(',').map(str::to_owned).collect()
+    function.fact(names::LOWERED).unwrap_or_default()
 }
 
 /// Whether a version has a lowering that a lower one lacks. More features never choose a worse one.

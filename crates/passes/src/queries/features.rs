@@ -4,14 +4,13 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use tailor_llvm::control::{host_features, host_triple};
-use tailor_llvm::{Function, Inst, Opcode, Severity, TargetTables, Value};
-use tailor_model::control::Options;
-use tailor_model::control::fma::{Family, JuliaRule};
+use tailor_llvm::target::{host_features, host_triple};
+use tailor_llvm::{Function, Inst, Opcode, Severity, Value};
+use tailor_model::julia::{self, Options, Rule};
 
-use crate::cloning::VERSION;
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use crate::arch::Platform;
+use crate::ir::{Facts, Named, names, target};
+use crate::pass::{Context, Pass, When};
 
 pub const CPU_FEATURES: Pass = Pass {
     name: "tailor-cpu-features",
@@ -34,7 +33,7 @@ pub const FOLD_PRESENT_FEATURES: Pass = Pass {
     name: "tailor-fold-final-cpu-features",
     about: "Answer those of Julia's CPU queries and have-FMA that no clone could answer otherwise",
     when: When::Finishing,
-    run: |cx| fold(cx, |call, answer| answer || call.function().attributes().has(VERSION)),
+    run: |cx| fold(cx, |call, answer| answer || call.function().has_fact(names::VERSION)),
 };
 
 pub const FOLD_FEATURES: Pass = Pass {
@@ -46,26 +45,20 @@ pub const FOLD_FEATURES: Pass = Pass {
 
 enum Question {
     /// Whether this type has a fused multiply-add, by this rule.
-    Fma(String, JuliaRule),
+    Fma(String, Rule),
     /// Whether the target has all of these features.
     Supports(String),
 }
 
 fn questions<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Question)> {
-    let rule = cx.options.control.julia;
+    let rule = cx.options.julia.rule;
     let read = |declaration: Function<'m>| {
-        let prefixes = ["julia.cpu.", "tailor.cpu.have_fma."];
-        let prefix = prefixes.into_iter().find(|prefix| declaration.name_starts_with(prefix))?;
-        let rest = declaration.name().split_off(prefix.len());
-        let question = match (prefix, rest.split_once('.')) {
-            ("julia.cpu.", Some(("have_fma", ty))) => Question::Fma(ty.to_owned(), rule),
-            ("julia.cpu.", Some(("supports", list))) if rule == JuliaRule::Tables => {
-                Question::Supports(list.to_owned())
-            }
-            ("julia.cpu.", _) => return None,
-            _ => Question::Fma(rest, JuliaRule::Tables),
-        };
-        Some((declaration, question))
+        let fma = |prefix, rule| declaration.spelled(prefix).map(|ty| Question::Fma(ty, rule));
+        let supports =
+            || declaration.spelled(names::JULIA_SUPPORTS).filter(|_| rule == Rule::Tables);
+        let question =
+            fma(names::JULIA_HAVE_FMA, rule).or_else(|| fma(names::HAVE_FMA, Rule::Tables));
+        Some((declaration, question.or_else(|| supports().map(Question::Supports))?))
     };
     cx.module.functions().into_iter().filter_map(read).collect()
 }
@@ -111,38 +104,41 @@ fn checked<'m>(cx: &Context<'_, 'm>, reports: bool) -> Vec<(Function<'m>, Questi
 
 struct Oracle<'o> {
     options: &'o Options,
-    family: Family,
-    tables: Option<TargetTables>,
+    platform: &'static Platform,
 }
 
 impl<'o> Oracle<'o> {
     fn new(cx: &Context<'o, '_>) -> Self {
-        let options = &cx.options.control;
+        let options = &cx.options.julia;
         let mut triple = cx.module.triple();
         if triple.is_empty() && (options.cpu.is_some() || options.features.is_some()) {
             triple = host_triple();
         }
-        Self { options, family: Family::of_triple(&triple), tables: TargetTables::of(&triple) }
+        Self { options, platform: Platform::of(&triple) }
     }
 
     fn answer(&self, question: &Question, caller: Function) -> bool {
-        let own = |name| caller.attributes().text(name);
-        let features = own("target-features").or_else(|| self.options.features.clone());
+        let isa = self.platform.triple.isa;
+        let features = target::features(caller).or_else(|| self.options.features.clone());
         let enabled = LazyCell::new(|| {
-            let cpu = own("target-cpu").or_else(|| self.options.cpu.clone()).unwrap_or_default();
-            self.tables
-                .as_ref()
+            let cpu = target::cpu(caller).or_else(|| self.options.cpu.clone()).unwrap_or_default();
+            self.platform
+                .tables()
                 .map(|tables| tables.enabled(&cpu, features.as_deref().unwrap_or_default()))
         });
         let has = |name: &str| enabled.as_ref().is_some_and(|enabled| enabled.contains(name));
         match question {
             Question::Supports(list) => list.split(',').all(has),
-            Question::Fma(ty, JuliaRule::Tables) => enabled.is_some() && self.family.fuses(ty, has),
-            Question::Fma(ty, JuliaRule::FeatureString) => {
-                let of_host =
-                    || (Family::of_triple(&host_triple()) == self.family).then(host_features);
-                self.family
-                    .fuses_by_string(ty, &features.clone().or_else(of_host).unwrap_or_default())
+            Question::Fma(ty, Rule::Tables) => enabled.is_some() && julia::fuses(isa, ty, has),
+            Question::Fma(ty, Rule::FeatureString) => {
+                let host = Platform::of(&host_triple()).triple.isa;
+                let is_of_host = host == isa || (host.is_x86() && isa.is_x86());
+                let of_host = || is_of_host.then(host_features);
+                julia::fuses_by_string(
+                    isa,
+                    ty,
+                    &features.clone().or_else(of_host).unwrap_or_default(),
+                )
             }
         }
     }

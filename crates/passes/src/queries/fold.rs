@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::cloning::Families;
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use crate::family::Families;
+use crate::pass::{Context, Pass, When};
 
 pub const FOLD: Pass = Pass {
     name: "tailor-fold-queries",

@@ -1,18 +1,15 @@
-//! Turns what clang emits for `__builtin_cpu_supports` on x86 into queries.
+//! Turns what clang emits for `__builtin_cpu_supports` into queries.
 //!
-//! Clang tests bits of libgcc's feature words. As queries they fold, obey `TAILOR_CPU`, work
-//! before constructors, and always agree with dispatch.
+//! Clang tests bits in a variable of the compiler's run-time library. As queries they need no
+//! library, fold, obey `TAILOR_CPU`, work before constructors, and always agree with dispatch.
 
 use std::collections::HashSet;
 
-use tailor_llvm::{
-    Builder, Function, Inst, IntPredicate, Module, Opcode, Value, x86_cpu_supports_name,
-};
+use tailor_llvm::{Builder, Function, Inst, IntPredicate, Module, Opcode, Value};
 use tailor_model::features::FeatureSet;
 
-use crate::context::Context;
-use crate::machine::Machine;
-use crate::pipeline::{Pass, When};
+use crate::arch::{DETECTIONS, FeatureWords, Machine};
+use crate::pass::{Context, Pass, When};
 
 pub const LIFT: Pass = Pass {
     name: "tailor-lift-queries",
@@ -21,34 +18,40 @@ pub const LIFT: Pass = Pass {
     run,
 };
 
-/// Each of libgcc's variables, and the offset at which its first feature word would lie.
-const VARIABLES: [(&str, i64); 2] = [("__cpu_model", 12), ("__cpu_features2", -4)];
+pub const LIFT_HWCAP: Pass =
+    Pass { name: "tailor-lift-hwcap-queries", about: "The same as tailor-lift-queries", ..LIFT };
 
-/// What `__builtin_cpu_supports` reads on other architectures.
-const OTHER_VARIABLES: [&str; 2] = ["__aarch64_cpu_features", "__riscv_feature_bits"];
+fn all_words() -> impl Iterator<Item = &'static FeatureWords> {
+    DETECTIONS.iter().flat_map(|detection| detection.words)
+}
 
 fn run(cx: &Context) {
-    for (name, first_word) in VARIABLES {
-        let Some(variable) = cx.module.variable(name).filter(|found| found.is_declaration()) else {
-            continue;
-        };
-        let Some(machine) = cx.machine() else { return };
-        for load in loads_through(variable.into()) {
-            let (base, offset) = cx.module.base_and_offset(load.operand(0));
-            let first_bit =
-                u32::try_from((offset - first_word) * 8).ok().filter(|bit| bit % 32 == 0);
-            if let Some(first_bit) = first_bit.filter(|_| base == variable.into()) {
-                lift(cx, machine, load, first_bit);
+    for words in all_words() {
+        let variable = cx.module.variable(words.variable).filter(|found| found.is_declaration());
+        if let Some(variable) = variable
+            && let Some(machine) = cx.machine()
+        {
+            for load in loads_through(variable.into()) {
+                lift(machine, words, load);
             }
+            variable.erase_if_unused();
         }
-        variable.erase_if_unused();
+        if let Some(initializer) = words.initializer.and_then(|name| cx.module.function(name))
+            && initializer.is_declaration()
+            && initializer.return_type().is_void()
+            && cx.module.variable(words.variable).is_none()
+            && cx.machine().is_some()
+        {
+            let calls = initializer.call_sites().into_iter();
+            calls.filter(|call| call.opcode() == Opcode::LLVMCall).for_each(Inst::erase);
+            initializer.erase_if_unused();
+        }
     }
 }
 
 /// The functions that ask about the CPU in a way that has not been lifted yet.
 pub fn askers(module: Module<'_>) -> HashSet<Function<'_>> {
-    let names = VARIABLES.into_iter().map(|(name, _)| name).chain(OTHER_VARIABLES);
-    let variables = names.filter_map(|name| module.variable(name));
+    let variables = all_words().filter_map(|words| module.variable(words.variable));
     variables.flat_map(|variable| loads_through(variable.into())).map(Inst::function).collect()
 }
 
@@ -74,19 +77,22 @@ fn only_user(inst: Inst) -> Option<Inst> {
 }
 
 /// Replaces `(load & mask) == mask`, if that is all that is done with the load.
-fn lift<'m>(cx: &Context<'_, 'm>, machine: &Machine, load: Inst<'m>, first_bit: u32) -> Option<()> {
-    let masked = only_user(load)
-        .filter(|inst| inst.opcode() == Opcode::LLVMAnd && inst.ty().int_bits() == Some(32))?;
+fn lift(machine: &Machine, words: &FeatureWords, load: Inst) -> Option<()> {
+    let module = load.function().module();
+    let (base, offset) = module.base_and_offset(load.operand(0));
+    let first_bit = u32::try_from((offset - words.offset).checked_mul(8)?).ok();
+    let first_bit = first_bit.filter(|_| base.as_global() == module.variable(words.variable))?;
+    let masked = only_user(load).filter(|inst| inst.opcode() == Opcode::LLVMAnd)?;
     let mask = masked.operand(1).as_u64()?;
     let test = only_user(masked).filter(|inst| {
         inst.int_predicate() == Some(IntPredicate::LLVMIntEQ)
             && inst.operand(1) == masked.operand(1)
     })?;
-    let wanted: FeatureSet = (0..32)
+    let wanted: FeatureSet = (0..64)
         .filter(|bit| mask >> bit & 1 == 1)
-        .map(|bit| machine.queried(&x86_cpu_supports_name(first_bit + bit)?))
+        .map(|bit| machine.queried(&(words.name_of)(first_bit + bit)?))
         .collect::<Option<_>>()?;
-    test.replace_with(super::ask(&Builder::before(test), cx.module, machine.arch, wanted));
+    test.replace_with(super::ask(&Builder::before(test), module, machine.arch, wanted));
     masked.erase();
     load.erase();
     Some(())

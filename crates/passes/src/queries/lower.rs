@@ -6,9 +6,8 @@ use tailor_llvm::{Builder, Inst, IntPredicate, Module, Opcode, Ordering, Value};
 use tailor_model::arch::StateWords;
 
 use super::runtime::Runtime;
-use crate::cloning::is_dispatcher;
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use crate::ir::is_dispatcher;
+use crate::pass::{Context, Pass, When};
 
 pub const LOWER: Pass = Pass {
     name: "tailor-lower-queries",
@@ -24,7 +23,7 @@ fn run(cx: &Context) {
     for (declaration, wanted) in super::declared(cx) {
         let Some(machine) = cx.machine() else { return };
         for call in declaration.call_sites() {
-            let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx.module, machine.arch));
+            let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx.module, machine));
             let function = call.function();
             let (first_word, first_load) = if is_dispatcher(function) {
                 let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);

@@ -11,15 +11,14 @@ pub use features::{
     CHECK_FEATURES, CPU_FEATURES, FOLD_FEATURES, FOLD_PRESENT_FEATURES, JULIA_CPU_FEATURES,
 };
 pub use fold::FOLD;
-pub use lift::{LIFT, askers};
+pub use lift::{LIFT, LIFT_HWCAP, askers};
 pub use lower::LOWER;
 use tailor_llvm::{Builder, Function, Inst, Module, Severity};
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 
-use crate::context::Context;
-
-const PREFIX: &str = "tailor.cpu.supports.";
+use crate::ir::{Named, Symbols, names};
+use crate::pass::Context;
 
 /// Inserts a query for whether the CPU has all of `wanted`.
 pub fn ask<'m>(
@@ -28,7 +27,7 @@ pub fn ask<'m>(
     arch: &Architecture,
     wanted: FeatureSet,
 ) -> Inst<'m> {
-    let name = format!("{PREFIX}{}", arch.spell(wanted));
+    let name = names::CPU_SUPPORTS.symbol(&arch.spell(wanted));
     let declaration = module.function(&name).unwrap_or_else(|| {
         let declaration = module.add_function(&name, module.int(1).function(&[]));
         make_pure(declaration);
@@ -48,15 +47,14 @@ fn make_pure(declaration: Function) {
 
 /// What each query in a function asks for.
 pub fn asked_by(cx: &Context, function: Function) -> Vec<FeatureSet> {
-    let queries =
-        function.calls().filter_map(Inst::callee).filter(|at| at.name_starts_with(PREFIX));
-    queries.filter_map(|query| cx.machine()?.arch.read(&query.name()[PREFIX.len()..])).collect()
+    let queries = function.calls().filter_map(|call| call.callee()?.spelled(names::CPU_SUPPORTS));
+    queries.filter_map(|asked| cx.machine()?.arch.read(&asked)).collect()
 }
 
 /// Every query that the module declares, with what it asks for.
 fn declared<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, FeatureSet)> {
     let read = |declaration: Function<'m>| {
-        let wanted = cx.machine()?.arch.read(&declaration.name()[PREFIX.len()..]);
+        let wanted = cx.machine()?.arch.read(&declaration.spelled(names::CPU_SUPPORTS)?);
         let wanted = wanted.filter(|_| declaration.signature() == cx.module.int(1).function(&[]));
         if wanted.is_none() {
             declaration.report(
@@ -66,6 +64,5 @@ fn declared<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, FeatureSet)> {
         }
         Some((declaration, wanted?))
     };
-    let functions = cx.module.functions().into_iter();
-    functions.filter(|function| function.name_starts_with(PREFIX)).filter_map(read).collect()
+    cx.module.functions_under(names::CPU_SUPPORTS).into_iter().filter_map(read).collect()
 }

@@ -4,14 +4,8 @@ use tailor_llvm::{Function, Global, Inst, Linkage, Module};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
-macro_rules! bitcode {
-    ($name:literal) => {
-        ($name, include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".bc")))
-    };
-}
-
-const BITCODE: &[(&str, &[u8])] =
-    &[bitcode!("x86-64"), bitcode!("aarch64"), bitcode!("riscv64"), bitcode!("i386")];
+use crate::arch::Machine;
+use crate::ir::target;
 
 #[derive(Clone, Copy)]
 pub struct Runtime<'m> {
@@ -22,12 +16,8 @@ pub struct Runtime<'m> {
 
 impl<'m> Runtime<'m> {
     /// The module's copy, which is added if need be.
-    pub fn of(module: Module<'m>, arch: &Architecture) -> Self {
-        let (_, bitcode) = BITCODE
-            .iter()
-            .find(|(name, _)| *name == arch.name)
-            .expect("every architecture has run-time code");
-        let tables = tables(arch);
+    pub fn of(module: Module<'m>, machine: &Machine) -> Self {
+        let (bitcode, tables) = (machine.detection.code, tables(machine.arch));
         // Objects share one copy only if they agree on all of it, so any two releases can be linked together.
         let contents = bitcode.iter().chain(tables.iter().flat_map(|(_, bytes)| bytes));
         let group = format!("__tailor_detect_{:08x}", stable_hash(contents.copied()) >> 32);
@@ -67,9 +57,9 @@ impl<'m> Runtime<'m> {
 fn fit_float_abi(function: Function) {
     let abi = function.module().flag("target-abi").and_then(|abi| abi.as_text());
     if let Some(registers @ ("f" | "d")) = abi.as_ref().and_then(|abi| abi.strip_prefix("lp64"))
-        && let Some(own) = function.attributes().text("target-features")
+        && target::features(function).is_some()
     {
-        function.attributes().set("target-features", &format!("{own},+{registers}"));
+        target::append(function, '+', [registers]);
     }
 }
 

@@ -3,22 +3,23 @@
 use tailor_llvm::Type;
 use tailor_model::fp::Format;
 
-use super::super::operation::format;
 use super::target::Target;
+use crate::ir::float::format;
 
 pub struct AArch64 {
+    fused: Vec<Format>,
     half: bool,
 }
 
 impl AArch64 {
-    pub fn new(has: impl Fn(&str) -> bool) -> Self {
-        Self { half: has("fullfp16") }
+    pub fn new(fused: Vec<Format>, has: impl Fn(&str) -> bool) -> Self {
+        Self { fused, half: has("fullfp16") }
     }
 }
 
 impl Target for AArch64 {
     fn has_fma(&self, format: Format) -> bool {
-        matches!(format, Format::Float | Format::Double) || (format == Format::Half && self.half)
+        self.fused.contains(&format)
     }
 
     fn has_half_arithmetic(&self, _: Type) -> bool {

@@ -4,7 +4,7 @@ use tailor_llvm::Inst;
 use tailor_model::fp::{Format, Op};
 
 use super::super::carrier;
-use crate::context::Context;
+use crate::pass::Context;
 
 /// Negations, and a share of the switches, for a static mode that the instruction cannot hold.
 const SWITCHED: u32 = 4;

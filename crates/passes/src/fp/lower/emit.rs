@@ -1,19 +1,16 @@
 //! Replaces carriers by instructions that the back end keeps in place.
 
-use tailor_llvm::float::HiddenAccess;
-use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
-use tailor_model::fp::text::{ENV_ATTRIBUTE, FIXED_ATTRIBUTE, STATUS_ATTRIBUTE};
-use tailor_model::fp::{FunctionEnv, Op};
+use tailor_llvm::{Builder, Function, HiddenAccess, Inst, Opcode, Value};
+use tailor_model::fp::{FastMath, FunctionEnv, Op};
 
-use super::super::operation::{Emitter, Operation, format, negated, passes_floats, replace};
+use super::super::operation::{Emitter, Operation, negated, passes_floats, replace};
 use super::super::{carrier, function_env};
 use super::target::Target;
-
-/// Marks the calls that have their mode in the instruction, until the switches are placed.
-const EMBEDDED: &str = "tailor-fp-embedded";
+use crate::ir::float::{drop_function_flags, format, set_flags};
+use crate::ir::{Facts, names};
 
 pub fn is_embedded(inst: Inst) -> bool {
-    inst.is_call() && inst.attributes().has(EMBEDDED)
+    inst.is_call() && inst.has_fact(names::EMBEDDED)
 }
 
 /// Whether a plain operation, or the back end's expansion of it, can depend on the mode.
@@ -42,7 +39,7 @@ pub fn embedded(function: Function, target: &dyn Target) {
                 .map_or(inst.block().insts().next(), Inst::next);
             for made in std::iter::successors(first, |at| at.next()).take_while(|&at| at != inst) {
                 if made.is_call() {
-                    made.attributes().add(EMBEDDED);
+                    made.add_fact(names::EMBEDDED);
                 }
                 previous = Some(made);
             }
@@ -59,9 +56,7 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
         let Some(operation) = carrier::read(inst) else { continue };
         let emitter = Emitter::before(inst);
         if operation.sealed {
-            ["no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math"]
-                .into_iter()
-                .for_each(|name| function.attributes().remove(name));
+            drop_function_flags(function, FastMath::FINITE | FastMath::NSZ);
         }
         let stays_plain = operation.may_be_plain(&emitter.function_env)
             && !(is_pinned && is_sensitive(inst, &operation));
@@ -87,14 +82,16 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
         fence_fused(function);
     }
     for call in function.calls() {
-        [EMBEDDED, ENV_ATTRIBUTE].into_iter().for_each(|name| call.attributes().remove(name));
+        call.remove_fact(names::EMBEDDED);
+        call.remove_fact(names::ENV);
         function_env::mark(call, &FunctionEnv::DEFAULT);
         if is_pinned {
             call.attributes().add("strictfp");
         }
     }
     let attributes = function.attributes();
-    [FIXED_ATTRIBUTE, STATUS_ATTRIBUTE].into_iter().for_each(|name| attributes.remove(name));
+    function.remove_fact(names::FIXED_ENV);
+    function.remove_fact(names::STATUS_READ);
     if is_pinned {
         // Link-time optimization may yet see the function, which now depends on the mode that it is called in.
         attributes.add("strictfp");
@@ -110,7 +107,7 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
 /// The link-time optimizer may find a callee pure, and would then sink its call past a change of mode.
 pub fn use_results_at_once(function: Function) {
     for call in function.calls().collect::<Vec<_>>() {
-        let is_opaque = !call.callee().is_some_and(|callee| callee.name_starts_with("llvm."));
+        let is_opaque = !call.callee().is_some_and(|callee| callee.is_llvms());
         let computes =
             is_opaque && !call.ty().is_void() && passes_floats(call) && !call.is_must_tail();
         if let Some(next) = call.next().filter(|_| computes) {
@@ -163,7 +160,7 @@ fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m
     }));
     let call =
         emitter.call(&format!("llvm.experimental.constrained.{name}"), &overloads, &arguments);
-    call.set_fast_math_bits(operation.flags.0);
+    set_flags(call, operation.flags);
     match operation.op {
         // Some expansions subtract a bias, which gives -0 when rounding downward.
         Op::FromUnsigned => emitter.call("llvm.fabs", &[operation.ty], &[call.into()]).into(),

@@ -4,10 +4,11 @@ use tailor_llvm::{Function, Inst, IntPredicate, Opcode, Severity, Type, Value};
 use tailor_model::fp::{Env, FastMath, Format, Op, Predicate, Rounding};
 
 use super::super::carrier;
-use super::super::operation::{Emitter, Operation, format, number, replace};
+use super::super::operation::{Emitter, Operation, number, replace};
 use super::half;
 use super::parts::in_parts;
 use super::target::Target;
+use crate::ir::float::format;
 
 pub fn run(function: Function, target: &dyn Target) {
     let mut pending: Vec<Inst> =
@@ -179,7 +180,7 @@ impl<'m> Expander<'_, 'm> {
 
     fn muladd(&self, operation: &Operation<'m>) -> Value<'m> {
         let same = |op, operands: &[Value<'m>]| -> Value<'m> {
-            let flags = operation.flags.without(FastMath::CONTRACT);
+            let flags = operation.flags.difference(FastMath::CONTRACT);
             let inst = self
                 .emitter
                 .carrier(&Operation { flags, ..operation.with(op, operands, operation.ty) });

@@ -9,9 +9,10 @@ use tailor_llvm::Opcode::{
 use tailor_llvm::Value;
 use tailor_model::fp::{Format, Op};
 
-use super::super::operation::{Operation, format};
+use super::super::operation::Operation;
 use super::expand::Expander;
 use super::target::Target;
+use crate::ir::float::format;
 
 /// How many more bits a double's significand has.
 const EXTRA_BITS: u32 = 42;

@@ -18,17 +18,16 @@ mod zip;
 
 use std::collections::HashMap;
 
-use tailor_llvm::plugin::Phase;
+use tailor_llvm::pass::Phase;
 use tailor_llvm::{Function, Inst, Opcode, Severity};
-use tailor_model::fp::text::ENV_ATTRIBUTE;
 use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 
 use self::modes::Need;
 use self::target::Target;
 use super::operation::{Emitter, Operation, replace};
 use super::{calls, carrier, function_env, simplify, widen};
-use crate::context::Context;
-use crate::pipeline::{Pass, When};
+use crate::ir::{Facts, names};
+use crate::pass::{Context, Pass, When};
 
 pub const PASS: Pass = Pass {
     name: "tailor-fp-legalize",
@@ -46,18 +45,10 @@ pub const SPLIT_MULADD: Pass = Pass {
 
 const VECTORIZE: &str = "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,tailor-fp-simplify";
 
-/// Whether the function's target fuses multiply-adds of a format.
-pub fn fuses<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> impl Fn(Format) -> bool + use<> {
-    let target = target_of(cx, function);
-    move |format| target.has_fma(format)
-}
-
 fn target_of(cx: &Context, function: Function) -> Box<dyn Target> {
-    let (cpu, features) = cx.host.target_of(function);
-    target::of(
-        &cx.module.triple(),
-        &cx.machine().map(|machine| machine.tables.enabled(&cpu, &features)).unwrap_or_default(),
-    )
+    let (cpu, features) = cx.target_of(function);
+    let enabled = cx.machine().map(|machine| machine.tables.enabled(&cpu, &features));
+    target::of(&cx.platform().triple, &enabled.unwrap_or_default())
 }
 
 /// Each definition with its target.
@@ -100,8 +91,7 @@ fn run(cx: &Context) {
             simplify::run(cx, function);
             zip::run(function);
         }
-        let is_linked_later =
-            matches!(cx.host.phase(), Phase::BeforeThinLink | Phase::BeforeFullLink);
+        let is_linked_later = cx.host.phase().precedes_link();
         let env = function_env::of(function);
         if is_linked_later && (!env.is_fixed() || env.status_read) {
             emit::use_results_at_once(function);
@@ -164,7 +154,7 @@ fn check_library_call(call: Inst, target: &dyn Target) {
     let callee =
         call.callee().map_or("this function".to_owned(), |callee| format!("`{}`", callee.name()));
     call.report(Severity::Error, &format!("{callee} cannot round {}: {reason}", mode.name()));
-    call.attributes().remove(ENV_ATTRIBUTE);
+    call.remove_fact(names::ENV);
 }
 
 /// Whether every floating-point type of the operation is float or double.

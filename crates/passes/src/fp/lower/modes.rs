@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use tailor_llvm::float::BlockFlow;
-use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_llvm::{BlockFlow, Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::placement::{Problem, UNBREAKABLE};
 use tailor_model::fp::{Op, Rounding};
 

@@ -3,18 +3,20 @@
 use tailor_llvm::{Opcode, Type, Value};
 use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 
-use super::super::operation::{Emitter, Operation, format};
+use super::super::operation::{Emitter, Operation};
 use super::target::Target;
+use crate::ir::float::format;
 
 pub struct RiscV {
+    fused: Vec<Format>,
     vectors: bool,
     half: bool,
     half_conversions: bool,
 }
 
 impl RiscV {
-    pub fn new(has: impl Fn(&str) -> bool) -> Self {
-        Self { vectors: has("zve64d"), half: has("zfh"), half_conversions: has("zfhmin") }
+    pub fn new(fused: Vec<Format>, has: impl Fn(&str) -> bool) -> Self {
+        Self { fused, vectors: has("zve64d"), half: has("zfh"), half_conversions: has("zfhmin") }
     }
 
     /// The instruction for one lane of the operation.
@@ -43,7 +45,7 @@ impl RiscV {
 
 impl Target for RiscV {
     fn has_fma(&self, format: Format) -> bool {
-        matches!(format, Format::Float | Format::Double) || (format == Format::Half && self.half)
+        self.fused.contains(&format)
     }
 
     fn has_half_arithmetic(&self, _: Type) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use tailor_llvm::{Type, Value};
+use tailor_model::arch::{Isa, Triple};
 use tailor_model::fp::{Format, FunctionEnv, Rounding};
 
 use super::super::operation::{Emitter, Operation};
@@ -136,12 +137,15 @@ impl Target for Unknown {
     }
 }
 
-pub fn of(triple: &str, features: &BTreeSet<String>) -> Box<dyn Target> {
+pub fn of(triple: &Triple, features: &BTreeSet<String>) -> Box<dyn Target> {
     let has = |feature: &str| features.contains(feature);
-    match triple.split('-').next() {
-        Some("x86_64") => Box::new(x86::X86::new(has)),
-        Some("aarch64" | "arm64") => Box::new(aarch64::AArch64::new(has)),
-        Some("riscv64") if has("d") => Box::new(riscv::RiscV::new(has)),
+    let formats = [Format::Half, Format::Float, Format::Double].into_iter();
+    let fused = formats.filter(|&format| triple.isa.fuses(format, has)).collect();
+    match triple.isa {
+        _ if triple.is_big_endian => Box::new(Unknown),
+        Isa::X86_64 => Box::new(x86::X86::new(fused, has)),
+        Isa::AArch64 => Box::new(aarch64::AArch64::new(fused, has)),
+        Isa::RiscV64 if has("d") => Box::new(riscv::RiscV::new(fused, has)),
         _ => Box::new(Unknown),
     }
 }

@@ -4,9 +4,11 @@
 use tailor_llvm::{Opcode, Type, Value};
 use tailor_model::fp::{Format, Op, Rounding};
 
-use super::super::operation::{Emitter, Operation, format};
+use super::super::operation::{Emitter, Operation};
 use super::parts::in_parts;
 use super::target::{Switches, Target};
+use crate::ir::float::format;
+use crate::ir::target;
 
 const MXCSR_ROUNDING_SHIFT: u32 = 13;
 const X87_ROUNDING_SHIFT: u32 = 10;
@@ -14,7 +16,7 @@ const SUPPRESS_EXCEPTIONS: u32 = 8;
 const VECTOR_BITS: u32 = 512;
 
 pub struct X86 {
-    fma: bool,
+    fused: Vec<Format>,
     f16c: bool,
     sse41: bool,
     avx: bool,
@@ -38,9 +40,9 @@ fn lane_bits(ty: Type) -> u32 {
 }
 
 impl X86 {
-    pub fn new(has: impl Fn(&str) -> bool) -> Self {
+    pub fn new(fused: Vec<Format>, has: impl Fn(&str) -> bool) -> Self {
         Self {
-            fma: has("fma") || has("fma4"),
+            fused,
             f16c: has("f16c"),
             sse41: has("sse4.1"),
             avx: has("avx"),
@@ -126,14 +128,7 @@ fn embed_vector<'m>(
     operation: &Operation<'m>,
     control: Value<'m>,
 ) -> Value<'m> {
-    let attributes = emitter.function.attributes();
-    if attributes
-        .text("min-legal-vector-width")
-        .and_then(|width| width.parse::<u32>().ok())
-        .is_some_and(|width| width < VECTOR_BITS)
-    {
-        attributes.set("min-legal-vector-width", &VECTOR_BITS.to_string());
-    }
+    target::make_legal(emitter.function, VECTOR_BITS.into());
     let per_register = VECTOR_BITS / operation.types().map(lane_bits).max().unwrap_or(64);
     in_parts(&emitter.builder, operation, per_register, |operands, ty| {
         embed_register(emitter, &operation.op, operands, ty, control)
@@ -142,7 +137,7 @@ fn embed_vector<'m>(
 
 impl Target for X86 {
     fn has_fma(&self, format: Format) -> bool {
-        self.fma && matches!(format, Format::Float | Format::Double)
+        self.fused.contains(&format)
     }
 
     fn converts_half(&self, format: Format) -> bool {

@@ -7,8 +7,9 @@
 use tailor_llvm::{Block, Function, Inst, Opcode, Value};
 use tailor_model::fp::{Env, Rounding};
 
-use super::super::operation::{Emitter, Operation, format, replace};
+use super::super::operation::{Emitter, Operation, replace};
 use super::super::{calls, carrier, function_env};
+use crate::ir::float::format;
 
 pub fn run(function: Function) {
     // Operations move down to their shuffle, so nothing in its block may change a mode.

@@ -1,0 +1,24 @@
+// Attributes of functions, and how one of ours takes the place of clang's own.
+#pragma once
+
+#include "clang/Sema/ParsedAttr.h"
+
+namespace tailor {
+
+/// Spelled `__attribute__((name))`, `[[gnu::name]]` or `[[tailor::name]]`.
+class FunctionAttribute : public clang::ParsedAttrInfo {
+  std::string Names[3];
+  llvm::SmallVector<Spelling, 5> Storage;
+
+protected:
+  FunctionAttribute(llvm::StringRef Name, bool TakesArguments);
+
+  bool diagAppertainsToDecl(clang::Sema &, const clang::ParsedAttr &,
+                            const clang::Decl *) const override;
+
+  void getPragmaAttributeMatchRules(
+      llvm::SmallVectorImpl<std::pair<clang::attr::SubjectMatchRule, bool>> &,
+      const clang::LangOptions &) const override;
+};
+
+} // namespace tailor

@@ -1,0 +1,43 @@
+// One file that clang preprocesses or parses. The Rust half is src/clang/file.rs.
+#pragma once
+
+#include "bridge.h"
+#include "tailor_frontend.h"
+#include "tailor_names.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace tailor {
+
+struct FileHook;
+
+/// The Preprocessor owns this, through its token watcher.
+struct RawFile {
+  clang::Preprocessor &PP;
+  /// Null if the file is only preprocessed.
+  clang::CompilerInstance *Compiler = nullptr;
+  /// Set once the file uses a per-function option. Until then, no declaration is looked at.
+  bool UsesOptions = false;
+  std::vector<std::unique_ptr<FileHook>> Hooks;
+
+  explicit RawFile(clang::Preprocessor &);
+  ~RawFile();
+
+  /// Attaches the hooks to a Preprocessor that has none yet.
+  static RawFile &of(clang::Preprocessor &);
+
+  void report(clang::SourceLocation, Complaint, llvm::StringRef Message);
+
+  /// Keeps clang from refusing a call that passes wide vectors between targets. This holds for the
+  /// diagnostic pragmas' current state.
+  void allowCallsAcrossTargets();
+};
+
+inline PlaceRef wrap(clang::SourceLocation At) { return At.getRawEncoding(); }
+
+inline clang::SourceLocation unwrap(PlaceRef At) {
+  return clang::SourceLocation::getFromRawEncoding(At);
+}
+
+} // namespace tailor

@@ -1,0 +1,30 @@
+#include "options/attributes.h"
+
+using namespace clang;
+using namespace tailor;
+
+OptionAttributeInfo::OptionAttributeInfo(OptionAttribute Which)
+    : FunctionAttribute(tailor_attribute_name(Which), Which != OptionAttribute::Clone),
+      Which(Which) {}
+
+ParsedAttrInfo::AttrHandling
+OptionAttributeInfo::handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attribute) const {
+  SmallVector<std::string> Numbers(Attribute.getNumArgs());
+  SmallVector<Word> Arguments;
+  for (auto [I, Number] : llvm::enumerate(Numbers)) {
+    Expr *Given = Attribute.isArgExpr(I) ? Attribute.getArgAsExpr(I) : nullptr;
+    Word &Read = Arguments.emplace_back(
+        Word{WordKind::Other, {}, wrap(Given ? Given->getBeginLoc() : Attribute.getLoc())});
+    if (!Given || Given->isValueDependent())
+      continue;
+    auto *Literal = dyn_cast<StringLiteral>(Given->IgnoreParenCasts());
+    if (Literal && Literal->getCharByteWidth() == 1)
+      Read = {WordKind::String, str(Literal->getString()), Read.Place};
+    else if (auto Value = Given->getIntegerConstantExpr(S.Context))
+      Read = {WordKind::Number, str(Number = toString(*Value, 10)), Read.Place};
+  }
+  bool IsApplied =
+      tailor_apply_attribute(&RawFile::of(S.PP), Which, cast<FunctionDecl>(D),
+                             wrap(Attribute.getLoc()), {Arguments.data(), Arguments.size()});
+  return IsApplied ? AttributeApplied : AttributeNotApplied;
+}

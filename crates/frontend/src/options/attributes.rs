@@ -1,0 +1,165 @@
+//! The attributes `clone`, `target_clones`, `target`, `option` and `optimize`.
+
+use tailor_llvm::ffi::{Str, contain};
+use tailor_model::ir::names;
+use tailor_model::joined;
+
+use super::lists;
+use crate::clang::{
+    Complaint, File, Function, Place, Quality, TargetAttribute, Word, WordKind, Words,
+};
+
+#[derive(Clone, Copy)]
+#[repr(u8)]
+#[allow(dead_code, reason = "C++ makes these")]
+enum OptionAttribute {
+    Clone,
+    TargetClones,
+    Target,
+    /// An older spelling of `target`.
+    Option,
+    Optimize,
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tailor_attribute_name(which: OptionAttribute) -> Str<'static> {
+    contain(|| {
+        Str::new(match which {
+            OptionAttribute::Clone => "clone",
+            OptionAttribute::TargetClones => "target_clones",
+            OptionAttribute::Target => "target",
+            OptionAttribute::Option => "option",
+            OptionAttribute::Optimize => "optimize",
+        })
+    })
+}
+
+/// Returns whether the attribute applies. If not, the user has been told why.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_apply_attribute(
+    file: File,
+    which: OptionAttribute,
+    function: Function,
+    place: Place,
+    arguments: Words,
+) -> bool {
+    contain(|| {
+        let written = Written { file, function, place, arguments: arguments.all() };
+        let applied = match which {
+            OptionAttribute::Clone => written.mark(),
+            OptionAttribute::TargetClones => written.list_clones(),
+            OptionAttribute::Target | OptionAttribute::Option => written.target(),
+            OptionAttribute::Optimize => written.optimize(),
+        };
+        applied.is_some()
+    })
+}
+
+/// One attribute on one declaration.
+struct Written<'a> {
+    file: File,
+    function: Function,
+    place: Place,
+    arguments: &'a [Word<'a>],
+}
+
+impl Written<'_> {
+    fn refuse<T>(&self, at: Place, message: &str) -> Option<T> {
+        self.file.report(at, Complaint::Error, message);
+        None
+    }
+
+    /// The arguments as one list, if each is of these kinds.
+    fn list(&self, kinds: &[WordKind], complaint: &str) -> Option<String> {
+        match self.arguments.iter().find(|word| !kinds.contains(&word.kind)) {
+            Some(wrong) => self.refuse(wrong.place, complaint),
+            None => Some(
+                self.arguments
+                    .iter()
+                    .fold(String::new(), |all, word| joined(&all, &word.text.text())),
+            ),
+        }
+    }
+
+    fn strings(&self) -> Option<String> {
+        self.list(&[WordKind::String], "this attribute takes string literals")
+    }
+
+    fn add_settings(&self, settings: &[String]) {
+        if !settings.is_empty() {
+            self.function.add_fact(names::OWN_SETTINGS, &settings.join(","));
+        }
+    }
+
+    fn mark(&self) -> Option<()> {
+        if self.function.is(Quality::Variadic) {
+            return self.refuse(self.place, "'clone' cannot be applied to a variadic function");
+        }
+        self.file.note_options();
+        self.function.add_fact(names::CLONE, &());
+        Some(())
+    }
+
+    fn list_clones(&self) -> Option<()> {
+        let list = self.strings()?;
+        let machine = self.file.platform().machine();
+        if let Some(fault) = machine.and_then(|machine| machine.targets(list.split(',')).err()) {
+            return self.refuse(self.place, &fault.to_string());
+        }
+        self.file.note_options();
+        self.function.add_fact(names::TARGET_CLONES, &list);
+        Some(())
+    }
+
+    fn target(&self) -> Option<()> {
+        let Self { file, function, place, .. } = *self;
+        let list = self.strings()?;
+        if self.arguments.is_empty() {
+            return self.refuse(place, "this attribute needs a string of options");
+        }
+        // Under offloading, a file holds attributes for two architectures, which clang sorts out.
+        let (reading, offloads) = (lists::read_target(file, &list), file.command_line().offloads);
+        let mut options = if offloads { list } else { reading.target.join(",") };
+        let is_valid = if offloads || !file.platform().triple.isa.is_x86() {
+            file.accepts_target(place, &options)
+        } else {
+            lists::report(file, place, Complaint::IgnoredAttribute, &reading)
+        };
+        is_valid.then_some(())?;
+
+        let is_intrinsic = function.is(Quality::AlwaysInline) && file.is_in_system_header(place);
+        if !is_intrinsic {
+            file.note_options();
+            // Clang lets no annotation stand on a function that has versions by `target`, and only
+            // finds out that it has at the second one.
+            let versions =
+                function.namesakes().into_iter().filter(|other| other.target().is_some());
+            versions.for_each(Function::forget_facts);
+        }
+        self.add_settings(&reading.settings);
+        if let Some(earlier) = function.target_list().filter(|_| !offloads) {
+            options = lists::combine(file, &earlier, &options);
+        }
+        if !options.is_empty() {
+            function.set_target(Some(&TargetAttribute {
+                list: Str::new(&options),
+                place,
+                is_written: true,
+            }));
+        }
+        Some(())
+    }
+
+    fn optimize(&self) -> Option<()> {
+        let complaint = "'optimize' takes string literals or a number";
+        if self.arguments.is_empty() {
+            return self.refuse(self.place, complaint);
+        }
+        let list = self.list(&[WordKind::String, WordKind::Number], complaint)?;
+        let reading = lists::read_optimize(self.file, &list);
+        lists::report(self.file, self.place, Complaint::IgnoredAttribute, &reading);
+        self.file.note_options();
+        self.add_settings(&reading.settings);
+        Some(())
+    }
+}

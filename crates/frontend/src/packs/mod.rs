@@ -1,1 +1,0 @@
-//! What the front end asks about builtin packs.

@@ -1,0 +1,70 @@
+// Loops, and what the vectorizer would find in them.
+#include "pass/host.h"
+
+#include "llvm/Analysis/IVDescriptors.h"
+#include "llvm/Analysis/LoopAccessAnalysis.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+
+namespace tailor {
+
+namespace {
+
+Function &functionOf(Loop *L) { return *L->getHeader()->getParent(); }
+
+} // namespace
+
+Loop *tailor_loop_parent(Loop *L) { return L->getParentLoop(); }
+
+bool tailor_loop_is_innermost(Loop *L) { return L->isInnermost(); }
+
+LLVMBasicBlockRef tailor_loop_block(Loop *L, size_t Index) { return wrap(L->getBlocks()[Index]); }
+
+LLVMBasicBlockRef tailor_loop_preheader(Loop *L) { return wrap(L->getLoopPreheader()); }
+
+size_t tailor_loop_size(Loop *L) { return L->getNumBlocks(); }
+
+bool tailor_loop_contains(Loop *L, LLVMBasicBlockRef Block) { return L->contains(unwrap(Block)); }
+
+LLVMMetadataRef tailor_loop_hints(Loop *L) { return wrap(L->getLoopID()); }
+
+void tailor_loop_set_hints(Loop *L, LLVMMetadataRef Hints) { L->setLoopID(unwrap<MDNode>(Hints)); }
+
+bool tailor_loop_is_countable(RawHost *H, Loop *L) {
+  PredicatedScalarEvolution Evolution(H->get<ScalarEvolutionAnalysis>(functionOf(L)), *L);
+  return !isa<SCEVCouldNotCompute>(Evolution.getSymbolicMaxBackedgeTakenCount());
+}
+
+uint32_t tailor_loop_max_trips(RawHost *H, Loop *L) {
+  return H->get<ScalarEvolutionAnalysis>(functionOf(L)).getSmallConstantMaxTripCount(L);
+}
+
+bool tailor_loop_memory_vectorizes(RawHost *H, Loop *L) {
+  return L->isInnermost() && L->isLoopSimplifyForm() &&
+         H->get<LoopAccessAnalysis>(functionOf(L)).getInfo(*L).canVectorizeMemory();
+}
+
+Recurrence tailor_loop_recurrence(RawHost *H, Loop *L, LLVMValueRef Value) {
+  auto *Phi = dyn_cast<PHINode>(unwrap(Value));
+  if (!Phi || Phi->getParent() != L->getHeader() || !L->isLoopSimplifyForm())
+    return Recurrence::Other;
+  auto &Evolution = H->get<ScalarEvolutionAnalysis>(functionOf(L));
+  auto &Dominators = H->get<DominatorTreeAnalysis>(functionOf(L));
+  RecurrenceDescriptor Reduction;
+  if (RecurrenceDescriptor::isReductionPHI(Phi, L, Reduction, nullptr, nullptr, &Dominators,
+                                           &Evolution)) {
+    if (RecurrenceDescriptor::isFPMinMaxNumRecurrenceKind(Reduction.getRecurrenceKind()))
+      return Recurrence::Extremum;
+    return Reduction.hasExactFPMath() ? Recurrence::OrderedReduction : Recurrence::Reduction;
+  }
+  PredicatedScalarEvolution Predicated(Evolution, *L);
+  InductionDescriptor Induction;
+  if (InductionDescriptor::isInductionPHI(Phi, L, Predicated, Induction, /*Assume=*/true))
+    return Induction.getExactFPMathInst() ? Recurrence::OrderedReduction : Recurrence::Induction;
+  if (RecurrenceDescriptor::isFixedOrderRecurrence(Phi, L, &Dominators))
+    return Recurrence::Delayed;
+  return Recurrence::Other;
+}
+
+} // namespace tailor

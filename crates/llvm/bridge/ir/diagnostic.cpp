@@ -1,0 +1,49 @@
+// Errors, warnings and remarks, shown by whichever tool runs the pass.
+#include "bridge.h"
+
+using namespace llvm;
+
+namespace tailor {
+
+namespace {
+
+// Remarks keep the pointer to their pass name.
+constexpr const char *PassName = "tailor";
+
+} // namespace
+
+void tailor_diagnose(LLVMValueRef Place, Severity Kind, Str Message) {
+  auto *I = dyn_cast<Instruction>(unwrap(Place));
+  Function &F = I ? *I->getFunction() : *unwrap<Function>(Place);
+  DiagnosticLocation Location = I && I->getDebugLoc() ? DiagnosticLocation(I->getDebugLoc())
+                                                      : DiagnosticLocation(F.getSubprogram());
+  auto &Context = F.getContext();
+  if (Kind == Severity::Error || Kind == Severity::Warning) {
+    auto Level = Kind == Severity::Error ? DS_Error : DS_Warning;
+    Context.diagnose(DiagnosticInfoUnsupported(F, Message.ref(), Location, Level));
+  } else if (F.empty() || !tailor_wants_remarks(wrap(&Context), Kind)) {
+    return;
+  } else if (Kind == Severity::Passed) {
+    Context.diagnose(OptimizationRemark(PassName, "Passed", Location, &F.front()) << Message.ref());
+  } else {
+    Context.diagnose(OptimizationRemarkMissed(PassName, "Missed", Location, &F.front())
+                     << Message.ref());
+  }
+}
+
+void tailor_module_error(LLVMContextRef Context, Str Message) {
+  unwrap(Context)->emitError(Message.ref());
+}
+
+bool tailor_wants_remarks(LLVMContextRef Context, Severity Kind) {
+  auto *Handler = unwrap(Context)->getDiagHandlerPtr();
+  return unwrap(Context)->getLLVMRemarkStreamer() ||
+         (Kind == Severity::Passed ? Handler->isPassedOptRemarkEnabled(PassName)
+                                   : Handler->isMissedOptRemarkEnabled(PassName));
+}
+
+void tailor_module_warning(LLVMContextRef Context, Str Message) {
+  unwrap(Context)->diagnose(DiagnosticInfoGeneric(Message.ref(), DS_Warning));
+}
+
+} // namespace tailor

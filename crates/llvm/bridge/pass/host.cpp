@@ -1,0 +1,49 @@
+// What a pass can reach of the tool that runs it.
+#include "pass/host.h"
+
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace tailor {
+
+namespace {
+
+// PassBuilder has no accessor for its target, but an explicit instantiation may name any member.
+TargetMachine *machineOf(PassBuilder &);
+template <TargetMachine *PassBuilder::*Member> struct Expose {
+  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Member; }
+};
+template struct Expose<&PassBuilder::TM>;
+
+} // namespace
+
+bool tailor_run_function_passes(RawHost *H, LLVMValueRef Fn, Str Pipeline, Sink Error) {
+  FunctionPassManager Passes;
+  if (auto Failure = H->Builder.parsePassPipeline(Passes, Pipeline)) {
+    Error(toString(std::move(Failure)));
+    return false;
+  }
+  auto &F = *unwrap<Function>(Fn);
+  H->Functions.invalidate(F, PreservedAnalyses::none());
+  Passes.run(F, H->Functions);
+  H->Functions.invalidate(F, PreservedAnalyses::none());
+  if (H->Scope == Unit::Module)
+    H->Functions.clear(F, F.getName());
+  return true;
+}
+
+bool tailor_counts_in_ir(RawHost *H) {
+  TargetMachine *Machine = machineOf(H->Builder);
+  auto Action =
+      Machine && Machine->getPGOOption() ? Machine->getPGOOption()->Action : PGOOptions::NoAction;
+  return Action == PGOOptions::IRInstr || Action == PGOOptions::IRUse;
+}
+
+void tailor_default_target(RawHost *H, Sink CpuThenFeatures) {
+  TargetMachine *Machine = machineOf(H->Builder);
+  CpuThenFeatures(Machine ? Machine->getTargetCPU() : "");
+  CpuThenFeatures(Machine ? Machine->getTargetFeatureString() : "");
+}
+
+} // namespace tailor

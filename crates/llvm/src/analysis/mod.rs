@@ -1,0 +1,11 @@
+//! Answers from LLVM's analyses.
+
+mod flow;
+mod function;
+mod library;
+mod loops;
+
+pub use flow::BlockFlow;
+pub use function::Analysis;
+pub use library::Prototype;
+pub use loops::{Loop, Recurrence};

@@ -1,0 +1,29 @@
+//! Source locations.
+
+use llvm_sys::prelude::*;
+
+use super::{Function, Inst};
+
+unsafe extern "C" {
+    fn tailor_locate_at_start_of(function: LLVMValueRef, other: LLVMValueRef);
+    fn tailor_describe_at(function: LLVMValueRef, model: LLVMValueRef);
+    fn tailor_copy_debug_location(to: LLVMValueRef, from: LLVMValueRef);
+}
+
+impl Function<'_> {
+    /// Gives all of this function the source name and first line of another, if that has any.
+    pub fn locate_at_start_of(self, other: Self) {
+        unsafe { tailor_locate_at_start_of(self.0, other.0) }
+    }
+
+    /// Places a generated function, and all its code, at the source line where `model` starts.
+    pub fn describe_at(self, model: Self) {
+        unsafe { tailor_describe_at(self.0, model.0) }
+    }
+}
+
+impl Inst<'_> {
+    pub fn copy_debug_location(self, from: Self) {
+        unsafe { tailor_copy_debug_location(self.0, from.0) }
+    }
+}

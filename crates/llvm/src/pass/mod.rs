@@ -1,0 +1,8 @@
+//! LLVM's pass managers: how they call a plugin, and what it may ask of them.
+
+mod host;
+mod plugin;
+
+pub(crate) use host::RawHost;
+pub use host::{Hook, Host, Phase};
+pub use plugin::{Plugin, PluginInfo, Unit};

@@ -1,0 +1,171 @@
+//! Every name that tailor puts into IR. Stored objects and bitcode hold many of them, so none may
+//! change. The front end's C++ gets them in a generated header.
+
+use super::text::FpMemory;
+use super::{Attachment, Fact, ModuleFlag, Need, Prefix, Request, Section, Symbol};
+use crate::fp::{Env, FastMath, FunctionEnv, Op};
+use crate::function_options::Origin;
+
+macro_rules! names {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $text:literal;)*) => {
+        $($(#[$doc])* pub const $name: $kind = <$kind>::new($text);)*
+
+        /// Each constant's name, and its text.
+        pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $text)),*];
+    };
+}
+
+/// How the name of every fact starts.
+pub(super) const ANNOTATION: &str = "tailor-";
+
+names! {
+    // From the front end
+
+    /// No identifier has a dot, so these symbols cannot be the program's.
+    RESERVED: Prefix = "tailor.";
+    /// A call states a fact about the functions that it is passed, or else about its caller.
+    STATE_FACT: Prefix = "tailor.fact.";
+    /// A declaration with the attributes of a function that has no options.
+    BASELINE: Symbol = "tailor.baseline";
+    /// The variable that makes clang emit that declaration.
+    BASELINE_HOLDER: Symbol = "tailor.marker.baseline";
+    /// Each such variable has the type of a struct that is passed as one vector.
+    VECTOR_STRUCT: Prefix<String> = "tailor.marker.vector.";
+    /// Clang copies no annotation to what it makes of an OpenMP region or a block, but a section.
+    OUTLINED_SECTION: Section = "tailor.outlined";
+
+    // Options of a function
+
+    /// The source gives it a target, so automatic cloning leaves it alone.
+    OWN_TARGET: Fact = "tailor-own-target";
+    /// Something other than its own attribute gives it a target.
+    GIVEN_TARGET: Fact<Origin> = "tailor-given-target";
+    /// The options of its own attributes.
+    OWN_SETTINGS: Fact<String> = "tailor-settings";
+    /// The options of pragmas, of `hot` and of the function around it. Its own come after these.
+    GIVEN_SETTINGS: Fact<String> = "tailor-given-settings";
+    /// It has loop pragmas, which look the same in the IR as the command line's `-fno-unroll-loops`.
+    LOOP_PRAGMAS: Fact = "tailor-loop-pragmas";
+    /// It has floating-point pragmas, which no option may loosen.
+    FLOAT_PRAGMAS: Fact = "tailor-float-pragmas";
+    /// The source says `optnone`, which outranks a level.
+    OPTNONE: Fact = "tailor-optnone";
+    /// Clang made it of code that is written in the function which uses it.
+    OUTLINED: Fact = "tailor-outlined";
+    /// Its `noimplicitfloat` is only there to keep the SLP vectorizer away.
+    HIDDEN_FROM_SLP: Fact = "tailor-hidden-from-slp";
+    /// Its target was widened for its guarded intrinsics. The value is its real `target-features`.
+    GUARDED: Fact<String> = "tailor-guarded";
+    /// It is a lambda with such intrinsics, and carries the mark of the function around it.
+    MARKED_LAMBDA: Fact = "tailor-marked-lambda";
+    /// A call of such a function stands before each guarded intrinsic.
+    NEEDS: Prefix<Need> = "tailor.needs.";
+
+    // Cloning
+
+    /// The mark that `__attribute__((clone))` leaves.
+    CLONE: Fact = "tailor-clone";
+    /// The mark that holds the list of `target_clones`.
+    TARGET_CLONES: Fact<String> = "tailor-target-clones";
+    /// A marked function waits for its profile. The value says whether it was `noinline`.
+    POSTPONED: Fact<bool> = "tailor-postponed";
+    /// On a family's entry, from cloning until the family is finished.
+    FAMILY: Attachment = "tailor.family";
+    /// The name of a version's target. It stays, so that nothing is cloned twice.
+    VERSION: Fact<String> = "tailor-version";
+    /// The function chooses among its family's versions.
+    DISPATCHER: Fact = "tailor-dispatcher";
+    /// Automatic cloning has decided about the function.
+    SETTLED: Fact = "tailor-settled";
+    /// Why the function was not cloned, until that is final.
+    MISSED: Fact<String> = "tailor-missed";
+    /// On a call that passes wide vectors: the target of the side whose convention it uses.
+    CALL_CPU: Fact<String> = "tailor-abi-target-cpu";
+    CALL_FEATURES: Fact<String> = "tailor-abi-target-features";
+    CALL_TUNING: Fact<String> = "tailor-abi-tune-cpu";
+    CALL_VECTOR_WIDTH: Fact<String> = "tailor-abi-prefer-vector-width";
+    /// Makes such a call for a caller with another target.
+    ADAPTER: Symbol = "tailor.adapter";
+    /// Runs one level's start-up or exit function under `-fclone-reparse`.
+    STRUCTOR: Symbol = "tailor.structor";
+    CLONE_RECORDS: Section = ".tailor.clones";
+    TARGET_RECORDS: Section = ".tailor.targets";
+
+    // Queries
+
+    /// Whether the CPU has the features that the rest spells.
+    CPU_SUPPORTS: Prefix<String> = "tailor.cpu.supports.";
+    /// Whether the caller's target fuses the type that the rest names.
+    HAVE_FMA: Prefix<String> = "tailor.cpu.have_fma.";
+    JULIA_HAVE_FMA: Prefix<String> = "julia.cpu.have_fma.";
+    JULIA_SUPPORTS: Prefix<String> = "julia.cpu.supports.";
+
+    // Builtin packs
+
+    /// The carrier of a pack's builtin.
+    BUILTIN: Prefix<String> = "tailor.builtin.";
+    /// The carrier stands for one machine instruction, which no loop widens.
+    SCALAR: Fact = "tailor-scalar";
+    /// The index of the lowering that the function's builtins must take. `tailor ext check` sets it.
+    FORCED_LOWERING: Fact<usize> = "tailor-forced-lowering";
+    /// The lowerings in the function.
+    LOWERED: Fact<Vec<String>> = "tailor-lowered";
+    /// The features of the function's best clone for builtins.
+    WANTED: Fact<String> = "tailor-wanted";
+
+    // Floating point, as the source and `fpenv` syntax state it
+
+    /// A call starts a region with an environment, or stands in for a library call with one.
+    FP_REQUEST: Prefix<Request> = "tailor.fp.";
+    FP_REGION_END: Symbol = "tailor.fp.end";
+    /// The function has precise regions. The value has the flags that they lack.
+    PRECISE: Fact<FastMath> = "tailor-fp-precise";
+    /// A SIMD intrinsic or a `<cmath>` overload, whose operations belong to its caller.
+    WRAPPER: Fact = "tailor-fp-wrapper";
+    /// `fpenv(...)` on an instruction.
+    ENV_NODE: Attachment = "tailor.fpenv";
+    /// `fpenv(...)` on a call.
+    ENV: Fact<Env> = "tailor-fpenv";
+    FIXED_ENV: Fact<FunctionEnv> = "tailor-fixed-fpenv";
+    STATUS_READ: Fact = "tailor-fpstatus-read";
+    /// Tells apart the effects that LLVM sees as one on `inaccessiblemem`.
+    FP_MEMORY: Fact<FpMemory> = "tailor-fp-memory";
+    /// An `fcmp` raises invalid for quiet NaNs too, which the syntax has no other way to say.
+    SIGNALING: Attachment = "tailor.signaling";
+
+    // Floating point, while LLVM optimizes
+
+    /// The module may hold carriers. Without this the passes have nothing to do.
+    FP_IN_USE: ModuleFlag = "tailor.fp";
+    /// The module's traps need not happen in program order.
+    UNORDERED_TRAPS: ModuleFlag = "tailor.fp.unordered_traps";
+    /// By the `llvm.`, LLVM's cost models price a carrier as one instruction and not as a call.
+    FP_CARRIER: Prefix<String> = "llvm.tailor.fp.";
+    /// Has no effect but to tell attribute inference that its caller raises flags.
+    STATUS_ANCHOR: Symbol = "llvm.tailor.fp.status";
+    CARRIED_OP: Fact<Op> = "tailor-fp-op";
+    CARRIED_ENV: Fact<Env> = "tailor-fp-env";
+    /// For a carrier whose result is an integer, as LLVM allows no flags on such a call.
+    CARRIED_FLAGS: Fact<FastMath> = "tailor-fp-flags";
+    /// The carrier is precise code among fast-math code.
+    SEALED: Fact = "tailor-fp-sealed";
+    /// The carrier's last argument says which lanes the program computes.
+    MASKED: Fact = "tailor-fp-masked";
+    /// On a call: the environment of the function that it was last seen in. LLVM's inliner copies
+    /// calls, so these two tell a function what has been inlined into it.
+    WITHIN_ENV: Fact<FunctionEnv> = "tailor-fp-within";
+    WITHIN_READER: Fact = "tailor-fp-within-reader";
+    /// The call is only `noinline` for the time being.
+    HELD: Fact = "tailor-fp-held";
+    /// The call has its mode in the instruction. This lasts until the switches are placed.
+    EMBEDDED: Fact = "tailor-fp-embedded";
+    /// An `fma` stands for a multiply-add that need not be fused.
+    OPTIONAL_FUSION: Attachment = "tailor.fmuladd";
+}
+
+/// What asks for a function to be cloned.
+pub const MARKS: [Fact; 2] = [CLONE, TARGET_CLONES.any()];
+
+/// What a function's optimization options consist of.
+pub const SETTINGS: [Fact; 5] =
+    [OWN_SETTINGS.any(), GIVEN_SETTINGS.any(), LOOP_PRAGMAS, FLOAT_PRAGMAS, OPTNONE];

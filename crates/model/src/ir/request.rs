@@ -1,0 +1,56 @@
+//! What the front end asks of the passes by calling a function that does not exist. Clang cannot
+//! put metadata on an expression, but it can call a function of any name.
+
+use super::Spelled;
+use crate::fp::Rounding;
+
+/// A floating-point environment for a library call or a region, as `ROUNDING.EXCEPTIONS.SUBJECT`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// The constant mode, if there is one.
+    pub rounding: Option<Rounding>,
+    /// `ignore`, `maytrap` or `strict`, as for constrained intrinsics.
+    pub exceptions: String,
+    /// The library function to call in that environment, or [`Self::BEGIN`].
+    pub subject: String,
+}
+
+impl Request {
+    /// The subject that gives the environment to each operation up to the end of the region.
+    pub const BEGIN: &str = ".begin";
+}
+
+impl Spelled for Request {
+    fn read(text: &str) -> Result<Self, String> {
+        let [rounding, exceptions, subject] = text.splitn(3, '.').collect::<Vec<_>>()[..] else {
+            return Err(format!("'{text}' is no request"));
+        };
+        let rounding = Rounding::from_name(rounding);
+        Ok(Self { rounding, exceptions: exceptions.to_owned(), subject: subject.to_owned() })
+    }
+
+    fn spell(&self) -> String {
+        let rounding = self.rounding.map_or("dynamic", Rounding::name);
+        format!("{rounding}.{}.{}", self.exceptions, self.subject)
+    }
+}
+
+/// What the intrinsic that follows needs of the target, as `REQUIREMENT@DESCRIPTION`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Need {
+    /// In clang's notation for builtins.
+    pub requirement: String,
+    /// What is called, and where.
+    pub description: String,
+}
+
+impl Spelled for Need {
+    fn read(text: &str) -> Result<Self, String> {
+        let (requirement, description) = text.split_once('@').ok_or("a need has no description")?;
+        Ok(Self { requirement: requirement.to_owned(), description: description.to_owned() })
+    }
+
+    fn spell(&self) -> String {
+        format!("{}@{}", self.requirement, self.description)
+    }
+}

@@ -1,0 +1,162 @@
+//! An architecture's table joined with what LLVM knows of it.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+
+use tailor_llvm::{Function, Inst, TargetTables, TypeKind};
+use tailor_model::arch::Architecture;
+use tailor_model::features::FeatureSet;
+use tailor_model::options::Options;
+use tailor_model::target::{CpuTables, Target, TargetError, with_companions};
+
+use super::detection::{DETECTIONS, Detection};
+use crate::ir::target;
+
+/// The architectures whose names may stand in a list of targets that also serves this one.
+const OTHER_TRIPLES: [&str; 7] =
+    ["x86_64", "aarch64", "riscv64", "powerpc64le", "arm", "s390x", "loongarch64"];
+
+/// A level spans many CPUs, and on a good part of them these instructions lose to scalar code.
+const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
+
+pub struct Machine {
+    pub arch: &'static Architecture,
+    pub tables: &'static TargetTables,
+    pub(crate) detection: &'static Detection,
+    others: OnceCell<Vec<TargetTables>>,
+    sets: RefCell<HashMap<(String, String), FeatureSet>>,
+}
+
+impl Machine {
+    pub(super) fn new(arch: &'static Architecture, tables: &'static TargetTables) -> Self {
+        let detection = DETECTIONS.iter().find(|detection| detection.isa == arch.isa);
+        let detection = detection.expect("every architecture has run-time code");
+        Self { arch, tables, detection, others: OnceCell::new(), sets: RefCell::default() }
+    }
+
+    /// The features that a CPU and a list such as `+avx2,-fma` enable.
+    pub fn enabled(&self, cpu: String, features: String) -> FeatureSet {
+        let mut sets = self.sets.borrow_mut();
+        *sets.entry((cpu, features)).or_insert_with_key(|(cpu, features)| {
+            self.arch.set_of(self.tables.enabled(cpu, features).iter())
+        })
+    }
+
+    /// The features that a function is compiled for.
+    pub fn features_of(&self, function: Function) -> FeatureSet {
+        self.enabled(
+            target::cpu(function).unwrap_or_default(),
+            target::features(function).unwrap_or_default(),
+        )
+    }
+
+    /// The features that a function's flags or attributes turn off by name.
+    pub fn refused_by(&self, function: Function) -> FeatureSet {
+        let refused =
+            target::listed(function, '-').into_iter().filter(|_| !self.arch.lists_absent_features);
+        self.arch.set_of(refused) - self.features_of(function)
+    }
+
+    /// Whether the vectorizer gave `function` what `lower`'s target lacks and the cost model cannot
+    /// price there: scalable vectors, or dot products.
+    pub fn outscales(&self, function: Function, lower: Function) -> bool {
+        let lacks = |name| {
+            self.arch.feature(name).is_some_and(|set| !self.features_of(lower).contains(set))
+        };
+        let is_scalable = |inst: Inst| inst.ty().kind() == TypeKind::LLVMScalableVectorTypeKind;
+        let is_dot = |inst: Inst| inst.intrinsic_name() == Some("llvm.vector.partial.reduce.add");
+        (self.arch.scalable_feature.is_some_and(lacks) && function.insts().any(is_scalable))
+            || (lacks("dotprod") && function.insts().any(is_dot))
+    }
+
+    /// What one of LLVM's features stands for. One that no program can test for, such as `v8.2a`,
+    /// stands for the features in it that the compiler emits.
+    fn meaning(&self, feature: &str) -> Option<FeatureSet> {
+        self.tables.features.get(feature)?;
+        let all = self.enabled(String::new(), format!("+{feature}"));
+        let emitted = self.arch.members(all).filter(|member| member.unprompted);
+        Some(match self.arch.feature(feature) {
+            Some(own) => own | all,
+            None => self.arch.set_of(emitted.map(|member| member.name)),
+        })
+    }
+
+    /// What a query for a level or feature asks for.
+    pub fn queried(&self, name: &str) -> Option<FeatureSet> {
+        match self.arch.level(name) {
+            Some(level) => Some(self.arch.level_features(level)),
+            None => {
+                Some(with_companions(self.arch, self.implied(name).or(self.arch.feature(name))?))
+            }
+        }
+    }
+
+    /// Resolves a list of clone targets, in the order that dispatch tries them.
+    pub fn targets(
+        &self,
+        list: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<Target>, TargetError> {
+        Target::resolve_all(self.arch, self, list)
+    }
+
+    /// The targets for functions that list none: `-fclone-targets`, or else every level.
+    pub fn default_targets(&self, options: &Options) -> Result<Vec<Target>, TargetError> {
+        let levels =
+            (1..self.arch.levels.len()).rev().map(|level| Target::of_level(self.arch, level));
+        options
+            .clone_targets
+            .as_ref()
+            .map_or_else(|| Ok(levels.collect()), |list| self.targets(list))
+    }
+
+    /// Lets a function use a target's features as well as its own.
+    pub fn retarget(&self, function: Function, target: &Target) {
+        target::append(function, '+', self.arch.names(target.features));
+    }
+
+    /// Tunes a version for its target, except where the user chose a tuning.
+    pub fn tune(&self, function: Function, target: &Target) {
+        let is_neutral =
+            target::tuning(function).or_else(|| target::cpu(function)).is_none_or(|own| {
+                self.arch
+                    .levels
+                    .iter()
+                    .any(|level| [level.name, level.tune].contains(&own.as_str()))
+            });
+        if let Some(cpu) = target.tune.as_ref().filter(|_| is_neutral) {
+            target::set_tuning(function, cpu);
+            let known =
+                CAUTIOUS_TUNINGS.iter().filter(|&&name| self.tables.features.contains(name));
+            target::append(function, '+', known);
+        }
+        if let Some(level) = target.level.filter(|_| !target::has_preferred_width(function)) {
+            target::set_preferred_width(function, &self.arch.levels[level].vector_bits.to_string());
+        }
+    }
+}
+
+impl CpuTables for Machine {
+    fn cpu(&self, name: &str) -> Option<FeatureSet> {
+        self.tables.cpus.contains(name).then(|| self.enabled(name.to_owned(), String::new()))
+    }
+
+    fn implied(&self, feature: &str) -> Option<FeatureSet> {
+        match self.arch.feature(feature) {
+            Some(_) => self.meaning(feature),
+            None => (self.arch.respell)(feature)?.iter().map(|part| self.meaning(part)).collect(),
+        }
+    }
+
+    fn is_foreign(&self, name: &str) -> bool {
+        let others = self.others.get_or_init(|| {
+            let all = OTHER_TRIPLES.into_iter().filter_map(TargetTables::of);
+            all.filter(|other| other.features != self.tables.features).collect()
+        });
+        ["rv32", "power"].iter().any(|prefix| name.starts_with(prefix))
+            || others.iter().any(|other| other.cpus.contains(name) || other.features.contains(name))
+    }
+
+    fn cpu_names(&self) -> Vec<&str> {
+        self.tables.cpus.iter().map(String::as_str).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! Clones the unmarked functions that may gain, or all of them under `-fclone=all`, and later
+//! drops and adds clones by what the vectorizer made of them.
+
+use std::collections::HashMap;
+
+use tailor_model::options::CloneMode;
+
+use super::finish;
+use crate::abi;
+use crate::cloning::decide::automatic::{Plan, is_open, plan};
+use crate::cloning::decide::{hoist, prune};
+use crate::family::{Families, Family};
+use crate::pass::{Context, Pass, When};
+
+pub const AUTOMATIC: Pass = Pass {
+    name: "tailor-clone",
+    about: "Clone the functions that may gain from a better target",
+    when: When::Finishing,
+    run: clone,
+};
+
+pub const PRUNE: Pass = Pass {
+    name: "tailor-prune",
+    about: "Drop the automatic clones that gained nothing",
+    when: When::Finishing,
+    run: prune,
+};
+
+pub const HOIST: Pass = Pass {
+    name: "tailor-hoist",
+    about: "Clone the callers that would cross a dispatcher in a loop",
+    when: When::Finishing,
+    run: hoist,
+};
+
+fn clone(cx: &Context) {
+    if let Some((_, machine)) = Families::any(cx) {
+        // Since the marked functions were cloned, LLVM may have turned pointers into vector
+        // arguments, and inlined those calls into the clones.
+        abi::note_conventions(cx, machine);
+    }
+    let mode = cx.clone_mode();
+    if mode == CloneMode::Marked {
+        return;
+    }
+    let Some(machine) = cx.machine() else {
+        if cx.options.clone.is_some() || cx.options.clone_targets.is_some() {
+            let (file, triple) = (cx.module.source_name(), cx.module.triple());
+            cx.module.warning(&format!("{file}: tailor does not clone for {triple}"));
+        }
+        return;
+    };
+    let defaults = machine.default_targets(cx.options).unwrap_or_default();
+    let families = Families::of(cx, machine);
+    let mut plans = Vec::new();
+    for function in cx.module.definitions().into_iter().filter(|&function| is_open(function)) {
+        match plan(cx, machine, &families, function, &defaults) {
+            Ok(plan) => plans.push((function, plan)),
+            Err(cause) => finish::note_missed(function, cause),
+        }
+    }
+    if !plans.is_empty() {
+        abi::note_conventions(cx, machine);
+    }
+    for (function, Plan { reason, targets, wishes }) in plans {
+        wishes.inspect(|wishes| wishes.insist(machine, function));
+        let mut family = Family::new(function, reason);
+        for target in &targets {
+            family.add_version(machine, target, mode == CloneMode::All);
+        }
+        // A limit that the function's own code meets is no reason to warn about a clone of it.
+        family
+            .versions
+            .iter()
+            .for_each(|version| version.function.attributes().remove("warn-stack-size"));
+        family.save();
+    }
+}
+
+fn prune(cx: &Context) {
+    let Some((families, machine)) = Families::any(cx) else { return };
+    for mut family in families.all.into_iter().filter(|family| !family.is_dispatched()) {
+        let kept = prune::plan(cx, machine, &family);
+        for version in family.versions.extract_if(.., |version| !kept.contains(&version.function)) {
+            version.function.erase_if_unused();
+        }
+        if kept.is_empty() {
+            finish::note_missed(family.entry, "its clones gained nothing");
+        }
+        family.save();
+    }
+}
+
+fn hoist(cx: &Context) {
+    let found = Families::any(cx).filter(|_| cx.clone_mode() == CloneMode::Auto);
+    let Some((families, machine)) = found else { return };
+    let additions = hoist::plan(cx, machine, &families.all);
+    let mut families: HashMap<_, _> =
+        families.all.into_iter().map(|family| (family.entry, family)).collect();
+    for hoist::Addition { function, targets, reason } in additions {
+        let family = families.entry(function).or_insert_with(|| Family::new(function, reason));
+        targets.iter().for_each(|target| family.add_version(machine, target, true));
+        family.save();
+    }
+}

@@ -1,0 +1,97 @@
+//! Turns a family's entry into its dispatcher: a query and a tail call for each version.
+
+use tailor_llvm::{Builder, Function, TailKind};
+
+use crate::arch::Machine;
+use crate::family::{Families, Family};
+use crate::ir::{Facts, names};
+use crate::pass::{Context, Pass, When};
+use crate::{abi, queries};
+
+pub const DISPATCH: Pass = Pass {
+    name: "tailor-dispatch",
+    about: "Make each automatically cloned function choose among its clones",
+    when: When::Finishing,
+    run,
+};
+
+/// What the entry loses, because it describes a body or would give the dispatcher a frame.
+const BODY_ATTRIBUTES: [&str; 22] = [
+    "alwaysinline",
+    "inlinehint",
+    "optnone",
+    "presplitcoroutine",
+    "coro_only_destroy_when_complete",
+    "ssp",
+    "sspreq",
+    "sspstrong",
+    "safestack",
+    "shadowcallstack",
+    "stackrealign",
+    "frame-pointer",
+    "disable-tail-calls",
+    "sanitize_address",
+    "sanitize_hwaddress",
+    "sanitize_memory",
+    "sanitize_thread",
+    "sanitize_realtime",
+    "sanitize_type",
+    "instrument-function-entry-inlined",
+    "instrument-function-exit-inlined",
+    "fentry-call",
+];
+
+/// What it gains, so that tools see one call of one function.
+const DISPATCHER_ATTRIBUTES: [&str; 4] =
+    ["noinline", "noprofile", "nosanitize_coverage", "disable_sanitizer_instrumentation"];
+
+fn run(cx: &Context) {
+    let Some((families, machine)) = Families::any(cx) else { return };
+    for mut family in families.all.into_iter().filter(|family| !family.is_dispatched()) {
+        add(machine, &mut family);
+    }
+}
+
+/// Moves the body out of the entry, puts the dispatcher there, and saves the family.
+pub fn add(machine: &Machine, family: &mut Family) {
+    family.move_out_fallback();
+    let entry = family.entry;
+    BODY_ATTRIBUTES.into_iter().for_each(|name| entry.attributes().remove(name));
+    DISPATCHER_ATTRIBUTES.into_iter().for_each(|name| entry.attributes().add(name));
+    entry.add_fact(names::DISPATCHER);
+    entry.attributes().set("function-instrument", "xray-never");
+
+    // Only a guaranteed tail call forwards variadic arguments, and a body that makes such calls
+    // relies on taking no stack. Elsewhere, back ends cannot keep the guarantee for every signature.
+    let must_tail =
+        entry.signature().is_variadic() || family.fallback.calls().any(|call| call.is_must_tail());
+    let forward = |builder: Builder, body: Function| {
+        let call = builder.call(body, &entry.parameters());
+        call.copy_signature_attributes(entry);
+        call.attributes().add("noinline");
+        call.attributes().copy("strictfp", entry.attributes());
+        call.set_tail_kind(if must_tail {
+            TailKind::LLVMTailCallKindMustTail
+        } else {
+            TailKind::LLVMTailCallKindTail
+        });
+        builder.ret(Some(call.into()));
+        if body != family.fallback && abi::is_wide_call(machine, call) {
+            abi::adapt_to_callee(machine, call, body);
+        }
+    };
+
+    let mut block = entry.add_block();
+    for version in &family.versions {
+        let (taken, next) = (entry.add_block(), entry.add_block());
+        let builder = Builder::at_end(block);
+        let query = queries::ask(&builder, entry.module(), machine.arch, version.target.features);
+        builder.branch(query.into(), taken, next);
+        forward(Builder::at_end(taken), version.function);
+        block = next;
+    }
+    forward(Builder::at_end(block), family.fallback);
+    // A debugger steps over a call to code that has no line.
+    entry.locate_at_start_of(family.fallback);
+    family.save();
+}

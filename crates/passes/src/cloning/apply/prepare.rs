@@ -1,0 +1,34 @@
+//! Readies each version for the vectorizer, now that nothing more is inlined into it.
+
+use super::{bfloat, remainder, widths};
+use crate::abi;
+use crate::family::Families;
+use crate::ir::{Facts, names};
+use crate::pass::{Context, Pass, When};
+
+pub const PREPARE: Pass = Pass {
+    name: "tailor-prepare-clones",
+    about: "Tune clones, and keep their calls and sums as the baseline has them",
+    when: When::Finishing,
+    run,
+};
+
+fn run(cx: &Context) {
+    let Some((families, machine)) = Families::any(cx) else { return };
+    for family in &families.all {
+        for version in &family.versions {
+            // Earlier, a different tuning could have kept a callee from being inlined.
+            machine.tune(version.function, &version.target);
+            bfloat::keep_rounding(machine, version.function, family.fallback);
+        }
+        family.bodies().for_each(|body| widths::fix(cx, body));
+        family.versions.iter().for_each(|version| remainder::shorten(cx, version.function));
+    }
+    for function in cx.module.definitions() {
+        // This includes what LLVM split off a version, such as the parts of a coroutine.
+        if function.has_fact(names::VERSION) {
+            abi::keep_conventions(machine, function);
+        }
+        abi::forget_conventions(machine, function);
+    }
+}

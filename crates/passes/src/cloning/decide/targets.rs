@@ -1,0 +1,46 @@
+//! Which targets a function is cloned for.
+
+use tailor_llvm::Function;
+use tailor_model::target::Target;
+
+use crate::arch::Machine;
+use crate::packs::{self, Wishes};
+use crate::pass::Context;
+
+/// The targets that add something to a function's own.
+pub fn beyond<'t>(
+    machine: &Machine,
+    function: Function,
+    targets: &'t [Target],
+) -> impl Iterator<Item = &'t Target> + use<'t> {
+    let own = machine.features_of(function);
+    targets.iter().filter(move |target| !own.contains(target.features))
+}
+
+/// Those of them that neither a flag such as `-mno-avx512f` nor the function's builtins rule out.
+pub fn permitted<'t>(
+    machine: &Machine,
+    function: Function,
+    targets: &'t [Target],
+) -> impl Iterator<Item = &'t Target> + use<'t> {
+    let (refused, wanted) = (machine.refused_by(function), packs::wanted_by(machine, function));
+    beyond(machine, function, targets).filter(move |target| {
+        (target.features & refused).is_empty() && target.features.contains(wanted)
+    })
+}
+
+/// The targets for a marked function that lists none: the defaults, and what its builtins want.
+pub fn for_function<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+    defaults: &[Target],
+) -> Vec<Target> {
+    let mut targets = permitted(machine, function, defaults).cloned().collect();
+    if cx.options.clone_targets.is_none()
+        && let Some(wishes) = Wishes::of(cx, machine, function, true)
+    {
+        wishes.extend(machine, &mut targets);
+    }
+    targets
+}

@@ -1,0 +1,96 @@
+//! Settles which multiply-adds are fused, before anything is cloned or folded.
+//!
+//! `llvm.fmuladd` fuses wherever the target can, and always when it is folded. Left alone, it
+//! would round differently in a clone with FMA than in a baseline without. So it is split in
+//! every function that cannot fuse it, cloned or not: any of them may be inlined into a clone.
+
+use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_model::fp::{FastMath, Format};
+
+use crate::arch::Machine;
+use crate::family::Families;
+use crate::ir::float::{flags_of, format, set_flags};
+use crate::pass::{Context, Pass, When};
+
+pub const SPLIT: Pass = Pass {
+    name: "tailor-split-fmuladd",
+    about: "Unfuse each multiply-add that its function's own target cannot fuse",
+    when: When::Finishing,
+    run,
+};
+
+fn run(cx: &Context) {
+    for declaration in cx.module.functions() {
+        if declaration.intrinsic_name() == Some("llvm.fmuladd") && cx.machine().is_some() {
+            declaration
+                .call_sites()
+                .into_iter()
+                .filter(|&call| !is_fused(cx, call))
+                .for_each(split);
+        }
+    }
+}
+
+/// Whether the function's target fuses a multiply-add of this instruction's type, in every clone
+/// alike. Whether other types fuse depends on features that a clone may add.
+pub fn is_fused(cx: &Context, inst: Inst) -> bool {
+    let common =
+        format(inst.ty()).filter(|format| matches!(format, Format::Float | Format::Double));
+    common.is_some_and(|format| cx.platform().fuses(inst.function(), format))
+}
+
+pub fn split(call: Inst) {
+    let builder = Builder::before(call);
+    let product = builder.binary(Opcode::LLVMFMul, call.operand(0), call.operand(1));
+    let sum = builder.binary(Opcode::LLVMFAdd, product, call.operand(2));
+    for inst in [product, sum].into_iter().filter_map(|value| value.as_inst()) {
+        set_flags(inst, flags_of(inst) | flags_of(call));
+    }
+    call.replace_with(sum);
+}
+
+pub const PIN: Pass = Pass {
+    name: "tailor-pin-fmuladd",
+    about: "Fuse for good the multiply-adds of each function that has clones",
+    when: When::Finishing,
+    run: pin,
+};
+
+/// Even on a target that fuses, LLVM unfuses `llvm.fmuladd` where it vectorizes a sum in order, and
+/// where unrolling makes both factors constants. Each version of a function would have its own share.
+fn pin(cx: &Context) {
+    let Some((families, _)) = Families::any(cx) else { return };
+    let calls = families.all.iter().flat_map(|family| family.bodies()).flat_map(Function::calls);
+    for call in calls.filter(|&call| is_strict_fmuladd(call)) {
+        call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
+    }
+}
+
+fn is_strict_fmuladd(call: Inst) -> bool {
+    call.intrinsic_name() == Some("llvm.fmuladd") && !flags_of(call).contains(FastMath::REASSOC)
+}
+
+/// Whether a function may have a sum of products that the vectorizer would unfuse. Pinned, it would
+/// lose both its vectors and the result that clang gives it.
+pub fn has_ordered_sum(machine: &Machine, function: Function) -> bool {
+    machine.arch.has_ordered_reductions
+        && function
+            .calls()
+            .any(|call| is_strict_fmuladd(call) && may_be_running_sum(call.operand(2)))
+}
+
+fn may_be_running_sum(addend: Value) -> bool {
+    let (mut open, mut seen) = (vec![addend], std::collections::HashSet::new());
+    while let Some(value) = open.pop() {
+        let Some(inst) = value.as_inst().filter(|&inst| seen.insert(inst)) else { continue };
+        match inst.opcode() {
+            Opcode::LLVMPHI => return true,
+            Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMSelect => {
+                open.extend(inst.operands())
+            }
+            _ if inst.intrinsic_name() == Some("llvm.fmuladd") => open.push(inst.operand(2)),
+            _ => {}
+        }
+    }
+    false
+}

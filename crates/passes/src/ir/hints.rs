@@ -1,0 +1,43 @@
+//! The hints in a loop's `llvm.loop` metadata.
+
+use tailor_llvm::{Metadata, Module};
+
+/// How every hint for the vectorizer starts, and every hint for the unroller.
+pub const VECTORIZE: &str = "llvm.loop.vectorize.";
+pub const UNROLL: &str = "llvm.loop.unroll.";
+
+pub const ENABLE: &str = "llvm.loop.vectorize.enable";
+pub const WIDTH: &str = "llvm.loop.vectorize.width";
+pub const INTERLEAVE: &str = "llvm.loop.interleave.count";
+pub const IS_VECTORIZED: &str = "llvm.loop.isvectorized";
+pub const NO_UNROLL: &str = "llvm.loop.unroll.disable";
+pub const UNROLL_COUNT: &str = "llvm.loop.unroll.count";
+pub const MUST_PROGRESS: &str = "llvm.loop.mustprogress";
+
+pub fn bare<'m>(module: Module<'m>, name: &str) -> Metadata<'m> {
+    module.metadata_node(&[module.metadata_text(name)])
+}
+
+pub fn with_value<'m>(module: Module<'m>, name: &str, value: u64) -> Metadata<'m> {
+    let ty = module.int(if name == ENABLE { 1 } else { 32 });
+    module.metadata_node(&[module.metadata_text(name), ty.constant(value).into()])
+}
+
+/// A source location among the hints has no name.
+pub fn name(hint: Metadata) -> Option<String> {
+    hint.operands().first()?.as_text()
+}
+
+/// Whether the name of any hint starts so.
+pub fn has(hints: &[Metadata], start: &str) -> bool {
+    hints.iter().filter_map(|&hint| name(hint)).any(|name| name.starts_with(start))
+}
+
+pub fn value(hints: &[Metadata], wanted: &str) -> Option<u64> {
+    let hint = hints.iter().find(|&&hint| name(hint).as_deref() == Some(wanted))?;
+    hint.operands().get(1)?.as_value()?.as_u64()
+}
+
+pub fn remove(hints: &mut Vec<Metadata>, unwanted: &[&str]) {
+    hints.retain(|&hint| name(hint).is_none_or(|name| !unwanted.contains(&name.as_str())));
+}

@@ -1,0 +1,15 @@
+//! Typed readers and writers of what the IR says: tailor's own names, and those of LLVM's that more
+//! than one pass needs.
+
+mod access;
+pub mod float;
+mod function;
+pub mod hints;
+pub mod settings;
+pub mod target;
+
+pub use access::{Attached, Facts, Named, Symbols};
+pub use function::{
+    is_cloned, is_dispatcher, is_emitted, is_marked, is_opencl, readable, structors, users_of,
+};
+pub use tailor_model::ir::names;
