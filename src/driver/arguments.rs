@@ -1,4 +1,4 @@
-//! Splits a command line into tailor's flags and clang's.
+//! Splits a command line into tailor's flags and clang's, and says what it reads and writes.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,111 +6,64 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result};
 use tailor_model::options::{FINISH_FLAG, Options};
 
-/// Clang's options whose value is the next argument, whatever that looks like.
-const TAKES_VALUE: &[&str] = &[
-    "-o",
-    "-x",
-    "-D",
-    "-U",
-    "-I",
-    "-L",
-    "-l",
-    "-B",
-    "-T",
-    "-u",
-    "-z",
-    "-e",
-    "-MF",
-    "-MT",
-    "-MQ",
-    "-MJ",
-    "-include",
-    "-include-pch",
-    "-imacros",
-    "-isystem",
-    "-iquote",
-    "-idirafter",
-    "-isysroot",
-    "-iprefix",
-    "-Xclang",
-    "-Xlinker",
-    "-Xassembler",
-    "-Xpreprocessor",
-    "-Xanalyzer",
-    "-mllvm",
-    "-target",
-    "--sysroot",
-    "--param",
-    "--config",
-    "--serialize-diagnostics",
-];
-
-const SOURCES: [&str; 10] = ["c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP", "cl", "m"];
+use super::scan::{Argument, InputLanguage};
 
 pub struct Invocation {
     pub options: Options,
     /// The user's arguments for clang.
-    pub arguments: Vec<OsString>,
+    pub arguments: Vec<Argument>,
     /// Arguments of ours that go before those, and that clang may leave unused in silence.
     pub added: Vec<OsString>,
 }
 
 impl Invocation {
-    pub fn parse(given: Vec<OsString>) -> Result<Self> {
+    pub fn parse(given: &[Argument]) -> Result<Self> {
         let mut options = Options::default();
         options.accept(FINISH_FLAG).map_err(Error::msg)?;
-        let (mut arguments, mut given) = (Vec::new(), given.into_iter());
-        while let Some(argument) = given.next() {
-            let text = argument.to_str().unwrap_or_default();
-            let verbatim =
-                if text == "--" { usize::MAX } else { TAKES_VALUE.contains(&text).into() };
-            if !options.accept(text).map_err(Error::msg)? {
-                arguments.push(argument);
-                arguments.extend(given.by_ref().take(verbatim));
+        let mut arguments = Vec::new();
+        for argument in given {
+            let accepted = argument.flag().map_or(Ok(false), |flag| options.accept(flag));
+            if !accepted.map_err(Error::msg)? {
+                arguments.push(argument.clone());
             }
         }
         Ok(Self { options, arguments, added: Vec::new() })
     }
 
-    /// The input files, each with the language that `-x` gives it.
-    pub fn inputs(&self) -> Vec<(Option<&str>, &OsString)> {
-        let (mut inputs, mut language, mut arguments) = (Vec::new(), None, self.arguments.iter());
-        while let Some(argument) = arguments.next() {
-            let text = argument.to_str().unwrap_or_default();
-            let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
-            if let Some(joined) = text.strip_prefix("-x") {
-                let name = value.and_then(|value| value.to_str()).unwrap_or(joined);
-                language = Some(name).filter(|&name| name != "none");
-            } else if text == "-" || !text.starts_with('-') {
-                inputs.push((language, argument));
-            }
-        }
-        inputs
+    /// The user's arguments for clang, as they were given.
+    pub fn words(&self) -> Vec<OsString> {
+        self.arguments.iter().flat_map(Argument::words).cloned().collect()
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = (&Path, InputLanguage)> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Input { path, language } => Some((Path::new(path), *language)),
+            _ => None,
+        })
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter_map(Argument::flag)
     }
 
     pub fn has(&self, flag: &str) -> bool {
-        self.arguments.iter().any(|argument| argument == flag)
+        self.flags().any(|given| given == flag)
     }
 
-    /// The inputs that their endings show to be source files.
+    /// The inputs that their endings show to be source files. `-x c` does not show it, because
+    /// that is also how a linker script is preprocessed.
     pub fn sources(&self) -> Vec<&Path> {
-        let is_source = |input: &&Path| {
-            input.extension().is_some_and(|end| SOURCES.iter().any(|&known| end == known))
-        };
-        self.inputs().into_iter().map(|(_, input)| Path::new(input)).filter(is_source).collect()
+        let paths = self.inputs().map(|(path, _)| path);
+        paths.filter(|path| InputLanguage::by_ending(path).is_source()).collect()
     }
 
-    /// The file that an option names, joined to it or after it.
+    /// The file that the last use of an option names.
     fn file_of(&self, option: &str) -> Option<PathBuf> {
-        let (mut named, mut arguments) = (None, self.arguments.iter());
-        while let Some(argument) = arguments.next() {
-            let text = argument.to_str().unwrap_or_default();
-            let value = TAKES_VALUE.contains(&text).then(|| arguments.next()).flatten();
-            if let Some(joined) = text.strip_prefix(option).filter(|_| !text.starts_with("-obj")) {
-                named = Some(value.map_or(joined.into(), PathBuf::from));
-            }
-        }
-        named
+        self.arguments
+            .iter()
+            .rev()
+            .find_map(|argument| argument.value_of(option))
+            .map(PathBuf::from)
     }
 
     /// The files of Make rules that this command writes beside its output.
@@ -157,10 +110,15 @@ mod tests {
     use tailor_model::options::CloneMode;
 
     use super::*;
+    use crate::driver::scan::scan;
+
+    fn invocation(line: &str) -> Invocation {
+        Invocation::parse(&scan(&line.split(' ').map(OsString::from).collect::<Vec<_>>())).unwrap()
+    }
 
     fn parse(line: &str) -> (Option<CloneMode>, String) {
-        let invocation = Invocation::parse(line.split(' ').map(OsString::from).collect()).unwrap();
-        (invocation.options.clone, invocation.arguments.join(" ".as_ref()).into_string().unwrap())
+        let invocation = invocation(line);
+        (invocation.options.clone, invocation.words().join(" ".as_ref()).into_string().unwrap())
     }
 
     #[test]
@@ -173,11 +131,10 @@ mod tests {
 
     #[test]
     fn outputs_are_objects_and_programs() {
-        let outputs = |line: &str| {
-            Invocation::parse(line.split(' ').map(OsString::from).collect()).unwrap().outputs()
-        };
+        let outputs = |line| invocation(line).outputs();
         assert_eq!(outputs("-c src/a.c -include b.c c.cpp"), ["a.o", "c.o"].map(PathBuf::from));
         assert_eq!(outputs("a.c -o out/a"), [PathBuf::from("out/a")]);
+        assert_eq!(outputs("a.o -Xlinker -E -oa"), [PathBuf::from("a")]);
         assert!(outputs("-E a.c -o a.h").is_empty());
     }
 

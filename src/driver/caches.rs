@@ -1,13 +1,13 @@
 //! What compiler caches and distributed builds need. They know a compile by its flags and its
 //! preprocessed text, and may compile that text in place of the source, on another machine.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
 use tailor_model::packs;
 
 use super::Invocation;
+use super::scan::InputLanguage;
 use crate::profile::Stage;
 
 const PRAGMA: &str = "#pragma tailor_inputs";
@@ -40,7 +40,7 @@ pub fn rewrite(
         return Ok(());
     }
     // distcc answers these errors by compiling the source locally.
-    for input in preprocessed_inputs(invocation) {
+    for (input, _) in invocation.inputs().filter(|input| input.1 == InputLanguage::Preprocessed) {
         let name = input.display();
         ensure!(
             !invocation.options.reparse,
@@ -57,14 +57,6 @@ pub fn rewrite(
         }
     }
     Ok(())
-}
-
-fn preprocessed_inputs(invocation: &Invocation) -> impl Iterator<Item = &Path> {
-    let is_preprocessed = |(language, input): &(Option<&str>, &OsString)| match language {
-        Some(language) => language.ends_with("cpp-output"),
-        None => Path::new(input).extension().is_some_and(|end| end == "i" || end == "ii"),
-    };
-    invocation.inputs().into_iter().filter(is_preprocessed).map(|(_, input)| Path::new(input))
 }
 
 /// What shapes the object, though neither the flags nor an `#include` show its contents: the

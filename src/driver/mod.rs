@@ -2,11 +2,11 @@
 
 mod arguments;
 mod caches;
-mod control;
 mod fp;
 mod packs;
 mod reparsed;
 mod response;
+mod scan;
 mod supervise;
 
 use std::ffi::OsString;
@@ -14,7 +14,8 @@ use std::io::Write;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
-pub use arguments::Invocation;
+use arguments::Invocation;
+use scan::scan;
 use supervise::Written;
 use tailor_model::options;
 
@@ -33,7 +34,7 @@ const ATTACH: &str = "-UTAILOR_ATTACH\n#pragma tailor_attach";
 
 pub fn run(language: Language) -> Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let asks_version = arguments.iter().any(|argument| argument == "--version");
+    let asks_version = scan(&arguments).iter().any(|argument| argument.flag() == Some("--version"));
     let (clang, written) = prepare(language, arguments)?;
     let cannot_run = format!("cannot run {}", clang.get_program().display());
     let status = supervise::run(clang, &written).context(cannot_run)?;
@@ -61,24 +62,20 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Wri
         return Ok((clang, Written::default()));
     }
 
-    let given = response::expand(arguments)?;
-    let mut invocation = Invocation::parse(given.clone())?;
-    let splits_compile = |argument: &OsString| {
+    let given = scan(&response::expand(arguments)?);
+    let mut invocation = Invocation::parse(&given)?;
+    let splits_compile = |flag: &&str| {
         ["-save-temps", "--save-temps", "-fembed-bitcode"]
             .iter()
-            .any(|flag| argument.as_encoded_bytes().starts_with(flag.as_bytes()))
+            .any(|start| flag.starts_with(start))
     };
-    if let Some(flag) = invocation
-        .arguments
-        .iter()
-        .find(|&argument| invocation.options.reparse && splits_compile(argument))
+    if invocation.options.reparse
+        && let Some(flag) = invocation.flags().find(splits_compile)
     {
         bail!(
-            "-fclone-reparse cannot be combined with {}, which runs the front end on its own",
-            flag.display()
+            "-fclone-reparse cannot be combined with {flag}, which runs the front end on its own"
         );
     }
-    control::rewrite(&mut invocation)?;
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
     caches::rewrite(&mut invocation, || reparsed::sources(language, &given))?;
@@ -96,7 +93,7 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Wri
     clang.arg("--start-no-unused-arguments");
     clang.args(ours.into_iter().flat_map(|argument| ["-Xclang".into(), argument]));
     clang.args(&invocation.added).arg("--end-no-unused-arguments");
-    clang.args(response::fit(invocation.arguments)?);
+    clang.args(response::fit(invocation.words())?);
     clang.env(options::VARIABLE, invocation.options.encode());
     Ok((clang, written))
 }

@@ -1,15 +1,12 @@
 //! `-fextension` and OpenCL C inputs.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use anyhow::{Error, Result};
 use tailor_model::packs::{self, Pack};
 
 use super::Invocation;
-
-/// The endings of the files that a pack's header can be included in.
-const C_FAMILY: [&str; 8] = ["c", "cc", "cpp", "cxx", "c++", "C", "cl", "m"];
+use super::scan::InputLanguage;
 
 /// Clang turns these on for x86 alone.
 const OPENCL_TYPES: &str =
@@ -18,10 +15,10 @@ const OPENCL_TYPES: &str =
 pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
     let packs = packs::load(&invocation.options.packs.extensions, &|path| std::fs::read(path))
         .map_err(Error::msg)?;
-    let arguments = &invocation.arguments;
-    let is_opencl = has_input(arguments, &["cl"], "cl");
-    let is_assembly = has_input(arguments, &["S", "sx"], "assembler-with-cpp")
-        && !has_input(arguments, &C_FAMILY, "c");
+    let languages: Vec<_> = invocation.inputs().map(|(_, language)| language).collect();
+    let is_opencl = languages.contains(&InputLanguage::OpenCl);
+    let is_assembly = languages.contains(&InputLanguage::Assembly)
+        && !languages.iter().any(|language| language.is_source());
     if is_opencl || !packs.is_empty() {
         // This gives the passes' errors their lines, even without -g.
         invocation.added.push("-Rpass-analysis=^tailor$".into());
@@ -31,24 +28,13 @@ pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
         invocation.added.push("-Wno-psabi".into());
         invocation.added.extend(["-Xclang".into(), OPENCL_TYPES.into()]);
         // Without a level, clang optimizes OpenCL C as at -O2 but leaves the vectorizers out.
-        if !arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-O")) {
+        if !invocation.flags().any(|flag| flag.starts_with("-O")) {
             invocation.added.extend(["-fvectorize".into(), "-fslp-vectorize".into()]);
         }
     }
     let flags = packs.iter().flat_map(|pack| front_end_flags(pack, is_assembly));
     invocation.added.extend(flags.flat_map(|flag| ["-Xclang".into(), flag]));
     Ok(())
-}
-
-/// Whether a file has one of these endings, or `-x` names the language.
-fn has_input(arguments: &[OsString], endings: &[&str], language: &str) -> bool {
-    let has_ending = |argument: &OsString| {
-        Path::new(argument)
-            .extension()
-            .is_some_and(|found| endings.iter().any(|&ending| found == ending))
-    };
-    arguments.iter().any(|argument| has_ending(argument) || *argument == *format!("-x{language}"))
-        || arguments.windows(2).any(|pair| pair == ["-x", language])
 }
 
 fn front_end_flags(pack: &Pack, is_assembly: bool) -> Vec<OsString> {

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use anyhow::Result;
 
 use super::Language;
+use super::scan::Argument;
 
 /// Options that only say how preprocessed text, or a list of dependencies, is printed.
 const PRINTING: [&str; 11] = [
@@ -27,21 +28,25 @@ const PRINTING_WITH_VALUE: [&str; 4] = ["-o", "-MF", "-MT", "-MQ"];
 
 /// Every file that the compile of this `-E` command's source reads, and its flags as one text.
 /// Text that does not compile has no object to cache, and gives nothing.
-pub fn sources(language: Language, given: &[OsString]) -> Result<Option<(Vec<PathBuf>, Vec<u8>)>> {
-    let (mut flags, mut given) = (Vec::new(), given.iter());
-    while let Some(argument) = given.next() {
-        let text = argument.to_str().unwrap_or_default();
-        if PRINTING_WITH_VALUE.contains(&text) {
-            given.next();
-        } else if !PRINTING.contains(&text) && !text.starts_with("-Wp,-M") {
-            flags.push(argument.clone());
-        }
-    }
+pub fn sources(language: Language, given: &[Argument]) -> Result<Option<(Vec<PathBuf>, Vec<u8>)>> {
+    let kept = given.iter().filter(|argument| !is_for_printing(argument));
+    let flags: Vec<_> = kept.flat_map(Argument::words).cloned().collect();
     let listing = "-w -S -emit-llvm -Xclang -disable-llvm-passes -o /dev/null -MD -MF - -MT object";
     let line = listing.split(' ').map(OsString::from).chain(flags.iter().cloned());
     let done = super::command(language, line.collect())?.stdin(Stdio::null()).output()?;
     let flags = flags.join("\0".as_ref()).into_vec();
     Ok(done.status.success().then(|| (prerequisites(&done.stdout), flags)))
+}
+
+fn is_for_printing(argument: &Argument) -> bool {
+    match argument {
+        Argument::Flag(flag) => {
+            PRINTING.iter().any(|known| flag == known)
+                || flag.as_encoded_bytes().starts_with(b"-Wp,-M")
+        }
+        Argument::Option { name, .. } => PRINTING_WITH_VALUE.contains(name),
+        Argument::Input { .. } => false,
+    }
 }
 
 /// The files after the colon in a Make rule, as clang escapes them.

@@ -138,6 +138,20 @@ fn response_files_carry_our_flags_too() {
 }
 
 #[test]
+fn a_value_that_ends_in_cl_is_no_opencl_input() {
+    let sandbox = Sandbox::with(
+        "wide.c",
+        "typedef float eight __attribute__((vector_size(32)));
+         eight twice(eight);
+         void use(eight *at) { *at = twice(*at); }",
+    );
+    // An OpenCL input turns this warning off.
+    for flags in ["-DKERNEL_FILE=blur.cl", "-D KERNEL_FILE=blur.cl", "-iwithprefix blur.cl"] {
+        assert_matches(&sandbox.ok(&format!("tailor-cc -O2 {flags} -c wide.c 2>&1")), "Wpsabi");
+    }
+}
+
+#[test]
 fn precompiled_headers_keep_their_marks() {
     let sandbox = Sandbox::with(
         "lib.h",
