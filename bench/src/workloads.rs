@@ -1,8 +1,7 @@
 //! Real C and C++ libraries, against clang's baseline and `-march` builds.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
+use cargo_metadata::MetadataCommand;
 
 use crate::contest::{Contest, Entry, Tables};
 use crate::{Bench, bench};
@@ -102,7 +101,7 @@ pub fn profiled(bench: &Bench) -> Result<()> {
 }
 
 fn workloads(bench: &Bench, folder: &str) -> Result<Vec<Workload>> {
-    let (variables, mut found) = (bundled_sources(bench)?, Vec::new());
+    let (variables, mut found) = (bundled_sources()?, Vec::new());
     for entry in bench::sources().join(folder).read_dir()? {
         let path = entry?.path();
         let Some(extension @ ("c" | "cpp")) =
@@ -127,14 +126,14 @@ fn workloads(bench: &Bench, folder: &str) -> Result<Vec<Workload>> {
 }
 
 /// Shell assignments of the folders that hold the bundled libraries.
-fn bundled_sources(bench: &Bench) -> Result<String> {
-    let metadata = bench.shell("cargo metadata --locked --format-version 1 --manifest-path \"$B/workloads/sources/Cargo.toml\"")?;
-    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+fn bundled_sources() -> Result<String> {
+    let metadata = MetadataCommand::new()
+        .manifest_path(bench::sources().join("workloads/sources/Cargo.toml"))
+        .other_options(["--locked".to_owned()])
+        .exec()?;
     let assignment = |(variable, name, folder): (&str, &str, &str)| {
-        let package =
-            metadata["packages"].as_array()?.iter().find(|package| package["name"] == name)?;
-        let root = Path::new(package["manifest_path"].as_str()?).parent()?;
-        Some(format!("{variable}='{}';", root.join(folder).display()))
+        let package = metadata.packages.iter().find(|package| package.name == name)?;
+        Some(format!("{variable}='{}';", package.manifest_path.with_file_name(folder)))
     };
     BUNDLED
         .into_iter()

@@ -11,13 +11,14 @@ mod rustc;
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Error, Result, ensure};
 use arguments::{Arguments, USAGE};
 use cargo_config2::Config;
+use cargo_metadata::Message;
 use project::Project;
 use tailor_model::options::{self, FINISH_FLAG, Options};
 
@@ -45,10 +46,6 @@ pub fn run() -> Result<ExitCode> {
     build(cargo.arg("--message-format=json-render-diagnostics").args(&arguments.for_cargo))
 }
 
-fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
 /// Cargo and its subcommand, with all that we add to the user's arguments.
 fn command(arguments: &Arguments) -> Result<Command> {
     let config = Config::load().context("cannot read cargo's configuration")?;
@@ -67,7 +64,7 @@ fn command(arguments: &Arguments) -> Result<Command> {
         options.accept(flag).map_err(Error::msg)?;
     }
 
-    let mut cargo = cargo();
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.arg(&arguments.subcommand);
     let named = arguments.value("--target").map(|target| target.display().to_string());
     let configured = config.build_target_for_config(named.as_ref())?;
@@ -167,21 +164,21 @@ fn check_rustc(config: &Config) -> Result<()> {
 fn build(cargo: &mut Command) -> Result<ExitCode> {
     let mut child = cargo.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let mut artifacts = Vec::new();
-    for line in child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines()) {
-        let line = line?;
-        let Ok(message) = serde_json::from_str::<serde_json::Value>(&line) else {
-            println!("{line}");
-            continue;
-        };
-        let is_library = message["target"]["kind"]
-            .as_array()
-            .is_some_and(|kinds| kinds.iter().any(|kind| kind == "cdylib" || kind == "staticlib"));
-        let files =
-            message["filenames"].as_array().into_iter().flatten().filter_map(|file| file.as_str());
-        let libraries =
-            files.filter(|file| is_library && (file.ends_with(".so") || file.ends_with(".a")));
-        artifacts
-            .extend(message["executable"].as_str().into_iter().chain(libraries).map(str::to_owned));
+    for message in
+        child.stdout.take().map(BufReader::new).into_iter().flat_map(Message::parse_stream)
+    {
+        match message? {
+            Message::TextLine(line) => println!("{line}"),
+            Message::CompilerArtifact(built) => {
+                artifacts.extend(built.executable);
+                if built.target.is_cdylib() || built.target.is_staticlib() {
+                    let files = built.filenames.into_iter();
+                    artifacts
+                        .extend(files.filter(|file| matches!(file.extension(), Some("so" | "a"))));
+                }
+            }
+            _ => {}
+        }
     }
     let status = child.wait()?;
     for artifact in artifacts.iter().filter(|_| status.success()) {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
+use cargo_metadata::camino::Utf8Path;
+use cargo_metadata::{MetadataCommand, Package};
 use serde::Deserialize;
 use serde_json::Value;
 use tailor_model::options::Options;
@@ -39,43 +41,36 @@ impl Project {
             None if arguments.subcommand == "install" => return Ok(None),
             None => arguments.value("--manifest-path").map(PathBuf::from),
         };
-        let mut cargo = super::cargo();
-        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
-        cargo.args(
-            manifest.iter().flat_map(|manifest| ["--manifest-path".as_ref(), manifest.as_os_str()]),
-        );
-        // Cargo will explain a missing or broken manifest itself.
-        let done = cargo.output().context("cannot run cargo")?;
-        let Ok(metadata) = serde_json::from_slice::<Value>(&done.stdout) else { return Ok(None) };
+        let mut cargo = MetadataCommand::new();
+        if let Some(manifest) = manifest {
+            cargo.manifest_path(manifest);
+        }
+        let metadata = match cargo.no_deps().exec() {
+            // Cargo will explain a missing or broken manifest itself.
+            Err(cargo_metadata::Error::CargoMetadata { .. }) => return Ok(None),
+            outcome => outcome.context("cannot run cargo")?,
+        };
 
-        let root = Path::new(metadata["workspace_root"].as_str().unwrap_or_default());
-        let mut flags = flags(&metadata, &root.join("Cargo.toml"))?;
+        let root = metadata.workspace_root.join("Cargo.toml");
+        let mut flags = flags(&metadata.workspace_metadata, &root)?;
         let named =
             arguments.value("--package").or(arguments.value("-p")).and_then(|name| name.to_str());
-        let is_built = |package: &&Value| match named {
-            Some(name) => package["name"] == name,
-            None => metadata["workspace_default_members"]
-                .as_array()
-                .is_some_and(|ids| ids[..] == [package["id"].clone()]),
+        let defaults = &metadata.workspace_default_members;
+        let is_built = |package: &&Package| match named {
+            Some(name) => package.name == name,
+            None => defaults.is_available() && defaults[..] == [package.id.clone()],
         };
-        if let Some(package) = metadata["packages"].as_array().into_iter().flatten().find(is_built)
-        {
-            flags.extend(self::flags(
-                package,
-                Path::new(package["manifest_path"].as_str().unwrap_or_default()),
-            )?);
+        if let Some(package) = metadata.packages.iter().find(is_built) {
+            flags.extend(self::flags(&package.metadata, &package.manifest_path)?);
         }
-        Ok(Some(Self {
-            target_folder: metadata["target_directory"].as_str().unwrap_or("target").into(),
-            flags,
-        }))
+        Ok(Some(Self { target_folder: metadata.target_directory.into(), flags }))
     }
 }
 
 /// The flags that a workspace's or a package's metadata stands for.
-fn flags(owner: &Value, manifest: &Path) -> Result<Vec<String>> {
+fn flags(metadata: &Value, manifest: &Utf8Path) -> Result<Vec<String>> {
     let read = || -> Result<_> {
-        let Some(settings) = Option::<Settings>::deserialize(&owner["metadata"]["tailor"])? else {
+        let Some(settings) = Option::<Settings>::deserialize(&metadata["tailor"])? else {
             return Ok(Vec::new());
         };
         let joined = |list| match list {
@@ -97,5 +92,5 @@ fn flags(owner: &Value, manifest: &Path) -> Result<Vec<String>> {
             .map_err(Error::msg)?;
         Ok(flags)
     };
-    read().with_context(|| format!("{}: in metadata.tailor", manifest.display()))
+    read().with_context(|| format!("{manifest}: in metadata.tailor"))
 }
