@@ -9,6 +9,7 @@ mod fp;
 mod kernel;
 mod packs;
 mod profiles;
+mod released;
 mod reparse;
 mod same_bits;
 mod selection;
