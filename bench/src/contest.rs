@@ -79,11 +79,10 @@ impl Tables {
         Ok(())
     }
 
-    /// `counts` says which workloads enter the means.
-    pub fn print(&mut self, caption: &str, counts: impl Fn(&str) -> bool) {
-        self.times.mean("geometric mean", &counts);
+    pub fn print(&mut self, caption: &str) {
+        self.times.summarize();
         self.times.print(&format!("{caption} All figures are over the baseline build's."));
-        self.costs.mean("geometric mean", &counts);
+        self.costs.summarize();
         self.costs.print("");
     }
 

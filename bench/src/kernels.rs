@@ -53,7 +53,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             results[1..].iter().map(|samples| samples[index].time / native.time),
         );
     }
-    table.mean("geometric mean", |_| true);
+    table.summarize();
     table.print("Loop kernels: time over that of clang 22 with `-march=native -ffp-contract=off`.");
     Ok(())
 }

@@ -47,6 +47,6 @@ pub fn run(bench: &Bench) -> Result<()> {
         };
         tables.add(bench, &contest)?;
     }
-    tables.print("Rust crates in the release profile.", |_| true);
+    tables.print("Rust crates in the release profile.");
     Ok(())
 }

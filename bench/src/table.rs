@@ -17,15 +17,17 @@ impl Table {
         self.rows.push((name.to_owned(), values.into_iter().collect()));
     }
 
-    /// Adds a row with the geometric mean of the rows that `counts`.
-    pub fn mean(&mut self, name: &str, counts: impl Fn(&str) -> bool) {
-        let rows: Vec<_> = self.rows.iter().filter(|(name, _)| counts(name)).collect();
-        let means: Vec<_> = (0..self.header.len() - 1)
-            .map(|column| geometric_mean(rows.iter().map(|(_, values)| values[column])))
-            .collect();
-        if !rows.is_empty() {
-            self.row(&format!("**{name}**"), means);
+    /// Adds rows with each column's geometric mean and its worst figure.
+    pub fn summarize(&mut self) {
+        if self.rows.is_empty() {
+            return;
         }
+        let columns = (0..self.header.len() - 1)
+            .map(|column| self.rows.iter().map(move |(_, values)| values[column]));
+        let means: Vec<_> = columns.clone().map(geometric_mean).collect();
+        let worst: Vec<_> = columns.map(|column| column.fold(0.0, f64::max)).collect();
+        self.row("**geometric mean**", means);
+        self.row("**worst**", worst);
     }
 
     pub fn print(&self, caption: &str) {

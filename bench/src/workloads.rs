@@ -47,14 +47,11 @@ impl Workload {
 }
 
 pub fn plain(bench: &Bench) -> Result<()> {
-    let (mut tables, workloads) = (Tables::new(bench, &["native"]), workloads(bench, "workloads")?);
-    for workload in &workloads {
+    let mut tables = Tables::new(bench, &["native"]);
+    for workload in workloads(bench, "workloads")? {
         tables.add(bench, &workload.contest(bench, ["", ""]))?;
     }
-    let counts = |name: &str| {
-        workloads.iter().any(|workload| workload.name == name && !workload.has_source_paths)
-    };
-    tables.print("C and C++ libraries at `-O2`, with no flag for tailor. The mean leaves out those that need `-fclone-reparse`.", counts);
+    tables.print("C and C++ libraries at `-O2`, with no flag for tailor.");
     tables.chart(bench)
 }
 
@@ -64,7 +61,7 @@ pub fn further(bench: &Bench) -> Result<()> {
     for workload in workloads(bench, "workloads/further")? {
         tables.add(bench, &workload.contest(bench, ["", ""]))?;
     }
-    tables.print("Further libraries at `-O2`, with no flag for tailor.", |_| true);
+    tables.print("Further libraries at `-O2`, with no flag for tailor.");
     Ok(())
 }
 
@@ -78,7 +75,7 @@ pub fn reparsed(bench: &Bench) -> Result<()> {
             &Contest { has_same_bits: false, ..workload.contest(bench, ["", "-fclone-reparse"]) },
         )?;
     }
-    tables.print("With `-fclone-reparse`.", |_| true);
+    tables.print("With `-fclone-reparse`.");
     Ok(())
 }
 
@@ -96,7 +93,7 @@ pub fn profiled(bench: &Bench) -> Result<()> {
             .contest(bench, ["-w -fprofile-use=clang.profile", "-fprofile-use=tailor.profile"]);
         tables.add(bench, &Contest { others: Vec::new(), ..contest })?;
     }
-    tables.print("With a profile, which every build gets.", |_| true);
+    tables.print("With a profile, which every build gets.");
     Ok(())
 }
 

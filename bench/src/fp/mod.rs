@@ -62,7 +62,7 @@ fn compare(bench: &Bench, file: &str, our_flags: &str, peer_flags: &str) -> Resu
         ensure!(agree, "{file} {}: the compilers' results differ", kernel.name);
         table.row(&kernel.name, pairs().map(|(plain, special)| special.time / plain.time));
     }
-    table.mean("geometric mean", |_| true);
+    table.summarize();
     Ok(table)
 }
 

@@ -37,7 +37,7 @@ macro_rules! value_kind {
             }
         }
 
-        impl<'m> From<$name<'m>> for $crate::Value<'m> {
+        impl<'m> From<$name<'m>> for Value<'m> {
             fn from(value: $name<'m>) -> Self {
                 Self::new(value.0)
             }

@@ -160,9 +160,13 @@ impl<'m> Global<'m> {
 
     /// Whether this is a literal: a constant whose address means nothing.
     pub fn is_literal(self) -> bool {
-        self.is_constant_variable()
-            && self.is_local()
-            && unsafe { LLVMGetUnnamedAddress(self.0) } == LLVMUnnamedAddr::LLVMGlobalUnnamedAddr
+        self.is_constant_variable() && self.is_local() && self.has_unnamed_address()
+    }
+
+    /// Whether no program compares this symbol's address.
+    pub fn has_unnamed_address(self) -> bool {
+        let kind = unsafe { LLVMGetUnnamedAddress(self.0) };
+        kind == LLVMUnnamedAddr::LLVMGlobalUnnamedAddr
     }
 
     /// A variable's stated alignment in bytes, or 0.

@@ -103,13 +103,15 @@ fn register_bits(file: &File, function: Function) -> u64 {
 }
 
 /// Whether this is one of the versions that clang makes of a function with several `target`
-/// attributes. The front end records every other definition's target, an intrinsic's apart.
+/// attributes. The front end records the target of every other definition, but for intrinsics and
+/// thunks. A thunk's address is unnamed, as is that of any virtual function, which has no versions.
 fn is_clangs_version(file: &File, function: Function) -> bool {
     let is_recorded =
         function.has_fact(names::OWN_TARGET) || function.has_fact(names::GIVEN_TARGET);
     !function.is_declaration()
         && !file.is_plain(function)
         && !is_recorded
+        && !function.has_unnamed_address()
         && !function.attributes().has("alwaysinline")
 }
 
