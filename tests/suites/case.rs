@@ -1,5 +1,6 @@
-//! Self-checking programs. A case is a source file, or a folder whose files link in name order.
-//! It passes by exiting 0; 77 means that the CPU cannot run it. Comment lines say the rest:
+//! Self-checking programs. A case is a shell script, which runs in an empty folder; a source file;
+//! or a folder whose files link in name order. It passes by exiting 0; 77 means that this machine
+//! cannot run it. Comment lines in a source say the rest:
 //!
 //! ```text
 //! // FLAGS: ...         compiler flags; each such line is a build of its own
@@ -20,6 +21,24 @@ use crate::{directives, entries};
 const CANNOT_RUN: i32 = 77;
 
 pub fn run(case: &Path) -> Result<Completion, Failed> {
+    let is_script = case.extension().is_some_and(|extension| extension == "sh");
+    let has_run = if is_script { run_script(case)? } else { run_program(case)? };
+    Ok(if has_run {
+        Completion::Completed
+    } else {
+        Completion::ignored_with("skipped: this machine cannot run it")
+    })
+}
+
+fn run_script(case: &Path) -> Result<bool, Failed> {
+    let done = Sandbox::new().run(&format!("sh -x '{}'", case.display()));
+    match done.status {
+        0 | CANNOT_RUN => Ok(done.status == 0),
+        status => Err(format!("exits {status}\n{}{}", done.stdout, done.stderr).into()),
+    }
+}
+
+fn run_program(case: &Path) -> Result<bool, Failed> {
     let mut sources = if case.is_dir() { entries(case) } else { vec![case.to_owned()] };
     sources.retain(|source| source.extension().is_some_and(|extension| extension != "h"));
     let text = sources.iter().map(std::fs::read_to_string).collect::<Result<String, _>>()?;
@@ -66,9 +85,5 @@ pub fn run(case: &Path) -> Result<Completion, Failed> {
             must_not.iter().for_each(|pattern| assert_lacks(&assembly, pattern));
         }
     }
-    Ok(if has_run {
-        Completion::Completed
-    } else {
-        Completion::ignored_with("skipped: this CPU cannot run it")
-    })
+    Ok(has_run)
 }

@@ -45,6 +45,10 @@ impl<'m> Value<'m> {
         Global::nullable(unsafe { LLVMIsAGlobalValue(self.0) })
     }
 
+    pub fn is_alias(self) -> bool {
+        unsafe { !LLVMIsAGlobalAlias(self.0).is_null() }
+    }
+
     /// The template of an inline assembly callee.
     pub fn as_inline_asm(self) -> Option<String> {
         let asm = Self::nullable(unsafe { LLVMIsAInlineAsm(self.0) })?;

@@ -1,32 +1,56 @@
 //! Gives OpenMP regions and blocks the options of the function that they were written in.
 
-use tailor_llvm::{Function, Inst, Value};
+use std::collections::HashSet;
+
+use tailor_llvm::{Function, Inst, Module, Opcode, Value};
 
 use super::file::File;
 use crate::ir::{Facts, names, target};
 use crate::pass::Context;
 
 /// The functions of OpenMP's run-time library that take code which clang has made, and nothing else.
-const TAKE_HELPERS: [&str; 8] = [
+const TAKE_HELPERS: [&str; 10] = [
     "__kmpc_fork_call",
     "__kmpc_fork_call_if",
     "__kmpc_fork_teams",
     "__kmpc_omp_task_alloc",
     "__kmpc_omp_target_task_alloc",
+    "__kmpc_taskloop",
+    "__kmpc_taskloop_5",
     "__kmpc_reduce",
     "__kmpc_reduce_nowait",
     "__kmpc_copyprivate",
 ];
 
+/// Those that take or return a record in which clang stores such code.
+const SHARE_RECORDS: [&str; 4] = [
+    "__kmpc_omp_task_alloc",
+    "__kmpc_omp_target_task_alloc",
+    "__kmpc_taskred_init",
+    "__kmpc_taskred_modifier_init",
+];
+
+/// The code that clang has made for OpenMP's library to call. The front end sees no declaration of it.
+fn helpers<'m>(module: Module<'m>) -> Vec<Function<'m>> {
+    let calls = |names: &'static [&str]| {
+        names.iter().filter_map(move |name| module.function(name)).flat_map(Function::call_sites)
+    };
+    let records: HashSet<Value> = calls(&SHARE_RECORDS)
+        .flat_map(|call| call.arguments().into_iter().chain([call.into()]))
+        .collect();
+    let is_in_record = |user: Value<'m>| {
+        user.as_inst().is_some_and(|store| store.opcode() == Opcode::LLVMStore)
+            && records.contains(&module.base_and_offset(user.operand(1)).0)
+    };
+    let passed: HashSet<_> = calls(&TAKE_HELPERS).flat_map(Inst::arguments).collect();
+    let is_helper =
+        |at: Value<'m>| passed.contains(&at) || at.users().into_iter().any(is_in_record);
+    module.definitions().into_iter().filter(|&at| at.is_local() && is_helper(at.into())).collect()
+}
+
 /// Returns the functions that inherited anything.
 pub fn inherit<'m>(cx: &Context<'_, 'm>, file: &File) -> Vec<Function<'m>> {
-    // The front end sees no declaration of the helpers that lead from the library to a region.
-    let calls = TAKE_HELPERS
-        .into_iter()
-        .filter_map(|name| cx.module.function(name))
-        .flat_map(Function::call_sites);
-    let helpers = calls.flat_map(Inst::arguments).filter_map(Value::as_function);
-    helpers.filter(|helper| helper.is_local()).for_each(|helper| helper.add_fact(names::OUTLINED));
+    helpers(cx.module).into_iter().for_each(|helper| helper.add_fact(names::OUTLINED));
 
     let (outlined, mut parents): (Vec<_>, Vec<_>) = cx
         .module

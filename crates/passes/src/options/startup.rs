@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
-use tailor_llvm::{Block, Function, Inst, Opcode, Severity};
+use tailor_llvm::{Block, Function, Inst, Opcode, Severity, Value};
 use tailor_model::fp::FastMath;
 use tailor_model::function_options::Origin;
 use tailor_model::symbols;
@@ -78,13 +78,23 @@ fn stubs<'m>(cx: &Context<'_, 'm>, askers: &HashSet<Function<'m>>) -> Vec<Functi
     let mut found = cx.module.definitions();
     found.retain(is_unwritten);
     if cx.platform().triple.is_linux || found.iter().any(is_placed) {
-        found.retain(is_placed);
+        // A function that registers the destructor of its own static variable has run by then.
+        let is_registered_later = |stub: &Function<'m>| {
+            let mut uses = stub.users().into_iter().filter_map(Value::as_inst);
+            uses.any(|at| at.callee() != Some(*stub) && !is_placed(&at.function()))
+        };
+        found.retain(|at| is_placed(at) && !is_registered_later(at));
         return found;
     }
     let is_private = |at: &Function<'m>| {
         at.users().len() == 1 && at.parameters().is_empty() && !askers.contains(at)
     };
     let roots = listed(cx).into_iter().filter(|at| is_unwritten(at) && is_private(at));
+    // The ABI reaches the initializer of a thread-local variable through an alias.
+    let is_aliased = |at: &Function<'m>| {
+        at.parameters().is_empty() && at.users().iter().any(|user| user.is_alias())
+    };
+    let roots = roots.chain(found.iter().copied().filter(is_aliased));
     let with_parts =
         |root: Function<'m>| root.calls().filter_map(Inst::callee).filter(is_private).chain([root]);
     let reached: HashSet<_> = roots.flat_map(with_parts).collect();
