@@ -67,8 +67,12 @@ pub fn inherit<'m>(cx: &Context<'_, 'm>, file: &File) -> Vec<Function<'m>> {
     };
     parents.retain(|&at| !file.is_plain(at) || inherited().any(|fact| at.has_fact(fact)));
     while let Some(parent) = parents.pop() {
-        for heir in parent.insts().flat_map(|inst| inst.operands()).flat_map(functions_in) {
-            if heir.has_fact(names::OUTLINED) && !heirs.contains(&heir) {
+        let used: Vec<_> =
+            parent.insts().flat_map(|inst| inst.operands()).flat_map(functions_in).collect();
+        let mut seen = HashSet::new();
+        for code in used.into_iter().filter(|&at| at.has_fact(names::OUTLINED) && seen.insert(at)) {
+            if !heirs.contains(&code) {
+                let heir = for_sole_use(code, parent);
                 target::copy(heir, parent);
                 inherited().for_each(|fact| heir.copy_fact(fact, parent));
                 heirs.push(heir);
@@ -77,6 +81,22 @@ pub fn inherit<'m>(cx: &Context<'_, 'm>, file: &File) -> Vec<Function<'m>> {
         }
     }
     heirs
+}
+
+/// The code itself, or a copy if other functions use it too, as they do a declared reduction.
+fn for_sole_use<'m>(code: Function<'m>, parent: Function<'m>) -> Function<'m> {
+    let uses = code.users().into_iter().filter_map(Value::as_inst);
+    let (own, others): (Vec<_>, Vec<_>) = uses.partition(|at| at.function() == parent);
+    if own.is_empty() || others.is_empty() {
+        return code;
+    }
+    let copy = code.duplicate();
+    for inst in own {
+        (0..inst.operand_count())
+            .filter(|&index| inst.operand(index) == code.into())
+            .for_each(|index| inst.set_operand(index, copy));
+    }
+    copy
 }
 
 /// The function that an operand is, or those in its constant, as of a block that captures nothing.

@@ -30,8 +30,13 @@ pub fn keep_baseline<'m>(cx: &Context<'_, 'm>, file: &File<'m>, needy: &Needy<'m
     let is_stub = |at: &Function<'m>| stubs.contains(at);
     let targeted: Vec<_> = definitions.into_iter().filter(|&at| is_pragmas(file, at)).collect();
     let main = cx.module.function("main").filter(|&main| file.is_wider(main));
+    // The destructor of a function's static variable runs only where the function has run.
+    let is_certain = |stub: Function<'m>| {
+        let mut uses = stub.users().into_iter().filter_map(Value::as_inst);
+        uses.all(|at| at.callee() == Some(stub) || is_stub(&at.function()))
+    };
     for &stub in &stubs {
-        admit_intrinsics(file, stub, &targeted, main.is_none());
+        admit_intrinsics(file, stub, &targeted, main.is_none() && is_certain(stub));
     }
     if main.is_some() || targeted.is_empty() {
         return;
@@ -44,7 +49,7 @@ pub fn keep_baseline<'m>(cx: &Context<'_, 'm>, file: &File<'m>, needy: &Needy<'m
         .iter()
         .copied()
         .filter(|&stub| !file.is_wider(stub))
-        .for_each(|stub| walk.redirect(stub, true));
+        .for_each(|stub| walk.redirect(stub, is_certain(stub)));
     for function in listed(cx).into_iter().filter(|at| !is_stub(at) && !at.is_declaration()) {
         if needy.contains(&function) {
             warn(function);
@@ -78,12 +83,7 @@ fn stubs<'m>(cx: &Context<'_, 'm>, askers: &HashSet<Function<'m>>) -> Vec<Functi
     let mut found = cx.module.definitions();
     found.retain(is_unwritten);
     if cx.platform().triple.is_linux || found.iter().any(is_placed) {
-        // A function that registers the destructor of its own static variable has run by then.
-        let is_registered_later = |stub: &Function<'m>| {
-            let mut uses = stub.users().into_iter().filter_map(Value::as_inst);
-            uses.any(|at| at.callee() != Some(*stub) && !is_placed(&at.function()))
-        };
-        found.retain(|at| is_placed(at) && !is_registered_later(at));
+        found.retain(is_placed);
         return found;
     }
     let is_private = |at: &Function<'m>| {
