@@ -2,6 +2,9 @@
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
+use crate::arch::Isa;
+use crate::target::DEFAULT;
+
 fn demangled(symbol: &str, options: DemangleOptions) -> String {
     // LLVM puts this byte before a name that `asm("...")` gave.
     let symbol = symbol.trim_start_matches('\x01');
@@ -60,9 +63,39 @@ pub fn without_arguments(name: &str) -> String {
     name.chars().filter(is_outside).collect()
 }
 
+/// How the symbols end that clang gives to the versions of a `target_clones` list, where a file
+/// that only calls the function refers to them.
+pub fn clang_suffixes(isa: Isa, list: &str) -> Vec<String> {
+    let named = list.split(',').map(str::trim).filter(|&item| item != DEFAULT);
+    if isa.is_x86() {
+        let names = named.map(|item| item.replace("arch=", "arch_")).chain([DEFAULT.to_owned()]);
+        return names.enumerate().map(|(index, name)| format!("{name}.{index}")).collect();
+    }
+    if !isa.is_riscv() {
+        return Vec::new();
+    }
+    let suffix = |target: &str| {
+        let features = target.split(';').find_map(|part| part.strip_prefix('+'))?;
+        let mut names: Vec<_> = features.split('+').collect();
+        names.sort_unstable();
+        Some(format!("_{}", names.join("_")))
+    };
+    // Commas part both the targets and the extensions of one.
+    let joined = named.collect::<String>();
+    joined.split("arch=").filter_map(suffix).chain([DEFAULT.to_owned()]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn clangs_versions_are_numbered_or_spelled() {
+        let x86 = clang_suffixes(Isa::X86_64, "sse4.2,default, arch=x86-64-v3");
+        assert_eq!(x86, ["sse4.2.0", "arch_x86-64-v3.1", "default.2"]);
+        let riscv = clang_suffixes(Isa::RiscV64, "arch=+zbc,+zbb;priority=2,arch=+v,default");
+        assert_eq!(riscv, ["_zbb_zbc", "_v", "default"]);
+    }
 
     #[test]
     fn each_language_reads_as_it_is_written() {

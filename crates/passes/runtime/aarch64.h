@@ -11,6 +11,8 @@ INLINE long system_call(long number, long first, long second, long third) {
   return x0;
 }
 
+#include "system.h"
+
 #include "auxv.h"
 
 INLINE uint64_t read_source(const uint32_t key[3]) {

@@ -1,6 +1,6 @@
-// Finds out what the CPU can do. Every object that dispatches carries this function, and the
-// linker keeps one copy. It may run before the C library is ready, or with none at all, so it
-// needs nothing of one. Threads that race through it store the same values.
+// Finds out what the CPU can do. Every object that dispatches carries this code, and the linker
+// keeps one copy of most of it. It may run before the C library is ready, with none at all, or in
+// a sandbox. Threads that race through it store the same values.
 //
 // The tables, and the layout of the state, come from crates/model/src/arch.
 
@@ -32,7 +32,11 @@ extern const struct level __tailor_levels[];
 
 uint32_t __tailor_state[STATE_WORDS];
 
-// Each architecture gives read_source, system_call and its numbers, and CONVENTION.
+// glibc and musl both define this.
+[[gnu::weak]] extern char **__environ;
+
+// Each architecture gives read_source, is_final, call_library, system_call and its numbers, and
+// CONVENTION.
 #if defined(__x86_64__) || defined(__i386__)
 #include "x86.h"
 #elif defined(__aarch64__)
@@ -43,11 +47,28 @@ uint32_t __tailor_state[STATE_WORDS];
 
 #include "cap.h"
 
-// Fills in the state, and returns its first word.
-CONVENTION [[clang::disable_sanitizer_instrumentation]] uint32_t __tailor_detect(void) {
-  uint64_t sources[MAX_SOURCES];
+#define ENTRY CONVENTION [[gnu::noinline, clang::disable_sanitizer_instrumentation]]
+
+INLINE void read_sources(uint64_t sources[MAX_SOURCES]) {
   for (uint32_t i = 0; i < __tailor_counts.sources; i++)
     sources[i] = read_source(__tailor_sources[i].key);
+}
+
+// Fills in a state, and returns its first word.
+ENTRY [[gnu::used, gnu::retain]] uint32_t __tailor_detect(uint32_t *shared) {
+#ifdef READS_AT_START
+  static uint64_t sources[MAX_SOURCES];
+  static uint32_t has_read;
+  if (!__atomic_load_n(&has_read, __ATOMIC_ACQUIRE)) {
+    read_sources(sources);
+    __atomic_store_n(&has_read, is_final(), __ATOMIC_RELEASE);
+  }
+  if (!shared)
+    return 0;
+#else
+  uint64_t sources[MAX_SOURCES];
+  read_sources(sources);
+#endif
 
   uint32_t state[STATE_WORDS] = {READY};
   const struct level *cap = find_cap();
@@ -66,7 +87,20 @@ CONVENTION [[clang::disable_sanitizer_instrumentation]] uint32_t __tailor_detect
   }
 
   // The first word holds READY, so it goes last.
-  for (int word = STATE_WORDS - 1; word >= 0; word--)
-    __atomic_store_n(&__tailor_state[word], state[word], __ATOMIC_RELEASE);
+  for (int word = STATE_WORDS - 1; word >= !is_final(); word--)
+    __atomic_store_n(&shared[word], state[word], __ATOMIC_RELEASE);
   return state[0];
 }
+
+// The copy of that function which the linker keeps. src/queries/runtime.rs says how it is found.
+[[gnu::weak, gnu::visibility("hidden")]] CONVENTION uint32_t __tailor_kept(uint32_t *shared);
+
+// What a dispatcher calls while the state is empty.
+ENTRY uint32_t __tailor_ask(void) { return __tailor_kept ? __tailor_kept(__tailor_state) : 0; }
+
+#ifdef READS_AT_START
+ENTRY void __tailor_start(void) {
+  if (__tailor_kept)
+    __tailor_kept(nullptr);
+}
+#endif

@@ -12,7 +12,12 @@ INLINE long system_call(long number, long first, long second, long third) {
   return a0;
 }
 
+#include "system.h"
+
 #include "auxv.h"
+
+// A sandbox may forbid the system call, so a constructor makes it before the program enters one.
+#define READS_AT_START
 
 INLINE uint64_t read_source(const uint32_t key[3]) {
   if (!is_under_linux())

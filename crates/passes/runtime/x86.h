@@ -15,6 +15,15 @@ INLINE long system_call(long number, long first, long second, long third) {
 }
 
 INLINE bool has_cpuid(void) { return true; }
+
+// That includes the vector registers, of which this file's compiler knows nothing.
+INLINE unsigned long call_library(unsigned long (*function)(unsigned long), unsigned long key) {
+  alignas(16) char registers[512];
+  __asm__ volatile("fxsave %0" : "=m"(registers) : : "memory");
+  unsigned long value = function(key);
+  __asm__ volatile("fxrstor %0" : : "m"(registers) : "memory");
+  return value;
+}
 #else
 #define CONVENTION
 
@@ -31,7 +40,15 @@ INLINE bool has_cpuid(void) {
   __builtin_ia32_writeeflags_u32(flags ^ id);
   return (__builtin_ia32_readeflags_u32() ^ flags) & id;
 }
+
+INLINE unsigned long call_library(unsigned long (*function)(unsigned long), unsigned long key) {
+  return function(key);
+}
 #endif
+
+#include "auxv.h"
+
+INLINE bool is_final(void) { return true; }
 
 INLINE uint32_t cpuid(uint32_t leaf, uint32_t subleaf, uint32_t index) {
   uint32_t out[4];

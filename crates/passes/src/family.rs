@@ -62,6 +62,12 @@ impl<'m> Family<'m> {
             self.versions.iter().find(runs).map_or(self.fallback, |version| version.function);
         let function = source.duplicate();
         machine.retarget(function, target);
+        // A library that locks cannot share a variable with instructions that do not.
+        let gained = machine.features_of(function) - machine.features_of(self.fallback);
+        let atomics = gained & machine.arch.set_of(machine.arch.wide_atomics);
+        if !atomics.is_empty() {
+            function.set_fact(names::WITHHELD, &machine.arch.spell(atomics));
+        }
         self.add_body(machine, target, function, is_pinned);
     }
 

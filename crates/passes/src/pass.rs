@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use tailor_llvm::pass::{Hook, Host};
 use tailor_llvm::{Function, Module, ProfileSummary};
+use tailor_model::features::FeatureSet;
 use tailor_model::options::{self, CloneMode, Options};
 
 use crate::arch::{Machine, Platform};
@@ -106,7 +107,13 @@ impl<'a, 'm> Context<'a, 'm> {
         (target::cpu(function).unwrap_or(cpu), target::features(function).unwrap_or(features))
     }
 
-    /// Writes that target onto the function.
+    /// The features of the command line's target.
+    pub fn baseline(&self, machine: &Machine) -> FeatureSet {
+        let (cpu, features) = self.host.default_target();
+        machine.enabled(cpu, features)
+    }
+
+    /// Writes what `target_of` gives onto the function.
     pub fn spell_out_target(&self, function: Function) {
         let (cpu, features) = self.target_of(function);
         if !cpu.is_empty() {

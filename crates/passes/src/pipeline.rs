@@ -69,13 +69,18 @@ const LAST: &[Pass] = &[
     cloning::DISPATCH,
     queries::FOLD,
     cloning::BIND,
+    // Keep each clone to what the baseline does.
+    cloning::RESTRAIN,
+    cloning::HOLD,
     // Leave IR that stock LLVM compiles.
     options::FINISH,
     packs::FORGET,
     fp::PIN_CONTRACTIONS,
     abi::PLAIN_CALLS,
     fp::LOWER,
+    fp::SEPARATE_PRODUCTS,
     cloning::FINISH,
+    cloning::ANNOUNCE,
     queries::LOWER,
 ];
 

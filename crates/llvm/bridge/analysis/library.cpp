@@ -1,5 +1,5 @@
 // LLVM's table of the C library.
-#include "bridge.h"
+#include "pass/host.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
@@ -18,6 +18,14 @@ Prototype tailor_library_prototype(LLVMValueRef Fn) {
                                                          *F.getParent())
              ? Prototype::Matches
              : Prototype::Differs;
+}
+
+bool tailor_has_vector_routine(RawHost *H, LLVMValueRef Call) {
+  auto &Site = *unwrap<CallBase>(Call);
+  Function *Callee = Site.getCalledFunction();
+  return Callee && !Site.isNoBuiltin() &&
+         H->get<TargetLibraryAnalysis>(*Site.getFunction())
+             .isFunctionVectorizable(Callee->getName());
 }
 
 } // namespace tailor

@@ -10,7 +10,46 @@ namespace {
 // Remarks keep the pointer to their pass name.
 constexpr const char *PassName = "tailor";
 
+/// Stands before the tool's own handler, and passes all else on to it.
+struct Redirector : DiagnosticHandler {
+  std::unique_ptr<DiagnosticHandler> Next;
+  std::string Key;
+
+  Redirector(std::unique_ptr<DiagnosticHandler> Tools, StringRef Key)
+      : Next(std::move(Tools)), Key(Key) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    auto *Failure = dyn_cast<DiagnosticInfoOptimizationFailure>(&Info);
+    Next->HasErrors |= HasErrors;
+    if (!Failure || !Failure->getFunction().hasFnAttribute(Key))
+      return Next->handleDiagnostics(Info);
+    const Function &In = Failure->getFunction();
+    const Function *For = In.getParent()->getFunction(In.getFnAttribute(Key).getValueAsString());
+    if (!For || For->empty())
+      return true;
+    DiagnosticInfoOptimizationFailure Moved(Failure->getPassName().data(), Failure->getRemarkName(),
+                                            Failure->getLocation(), &For->front());
+    return Next->handleDiagnostics(Moved << Failure->getMsg());
+  }
+
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Next->isAnalysisRemarkEnabled(Pass);
+  }
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+    return Next->isMissedOptRemarkEnabled(Pass);
+  }
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return Next->isPassedOptRemarkEnabled(Pass);
+  }
+  bool isAnyRemarkEnabled() const override { return Next->isAnyRemarkEnabled(); }
+};
+
 } // namespace
+
+void tailor_redirect_loop_warnings(LLVMContextRef Context, Str Attribute) {
+  LLVMContext &All = *unwrap(Context);
+  All.setDiagnosticHandler(std::make_unique<Redirector>(All.getDiagnosticHandler(), Attribute));
+}
 
 void tailor_diagnose(LLVMValueRef Place, Severity Kind, Str Message) {
   auto *I = dyn_cast<Instruction>(unwrap(Place));

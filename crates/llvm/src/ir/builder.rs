@@ -176,6 +176,10 @@ impl<'m> Builder<'m> {
         Inst::new(unsafe { LLVMBuildUnreachable(self.0) })
     }
 
+    pub fn freeze(&self, value: Value<'m>) -> Value<'m> {
+        Value::new(unsafe { LLVMBuildFreeze(self.0, value.0, UNNAMED) })
+    }
+
     pub fn negate(&self, value: Value<'m>) -> Value<'m> {
         Value::new(unsafe { LLVMBuildFNeg(self.0, value.0, UNNAMED) })
     }
@@ -193,7 +197,7 @@ impl<'m> Builder<'m> {
         operands: &[Value<'m>],
         make: impl FnOnce(&[Value<'m>]) -> Value<'m>,
     ) -> Inst<'m> {
-        let opaque = Inst::new(unsafe { LLVMBuildFreeze(self.0, operands[0].0, UNNAMED) });
+        let opaque = Inst::new(self.freeze(operands[0]).0);
         let inst = make(&[&[opaque.into()], &operands[1..]].concat())
             .as_inst()
             .expect("only constants fold");

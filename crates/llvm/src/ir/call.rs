@@ -100,6 +100,17 @@ impl<'m> Inst<'m> {
         })
     }
 
+    /// Whether the call has an operand bundle with this tag.
+    pub fn has_bundle(self, tag: &str) -> bool {
+        (0..unsafe { LLVMGetNumOperandBundles(self.call()) }).any(|index| unsafe {
+            let bundle = LLVMGetOperandBundleAtIndex(self.0, index);
+            let is_it =
+                Str::returned_by(|size| LLVMGetOperandBundleTag(bundle, size)).text() == tag;
+            LLVMDisposeOperandBundle(bundle);
+            is_it
+        })
+    }
+
     /// The constraints of the inline assembly that this calls.
     pub fn assembly_constraints(self) -> Option<String> {
         let assembly = self.called_value().filter(|callee| callee.as_inline_asm().is_some())?;

@@ -10,6 +10,7 @@ unsafe extern "C" {
     fn tailor_module_error(context: LLVMContextRef, message: Str);
     fn tailor_wants_remarks(context: LLVMContextRef, kind: Severity) -> bool;
     fn tailor_module_warning(context: LLVMContextRef, message: Str);
+    fn tailor_redirect_loop_warnings(context: LLVMContextRef, attribute: Str);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -42,6 +43,12 @@ impl Module<'_> {
     /// Reports an error that has no place in the source.
     pub fn error(self, message: &str) {
         unsafe { tailor_module_error(self.context(), Str::new(message)) }
+    }
+
+    /// From now on, a warning that a loop's pragma failed in a function with this attribute is
+    /// reported for the function that the attribute names, or not at all if it names none.
+    pub fn redirect_loop_warnings(self, attribute: &str) {
+        unsafe { tailor_redirect_loop_warnings(self.context(), Str::new(attribute)) }
     }
 
     /// Whether anyone reads remarks of this kind.

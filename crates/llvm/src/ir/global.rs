@@ -179,6 +179,14 @@ impl<'m> Global<'m> {
         unsafe { LLVMSetVisibility(self.0, LLVMGetVisibility(other.0)) }
     }
 
+    /// Gives a definition a second name, with the same linkage and visibility.
+    pub fn add_alias(self, name: &str) {
+        let (module, ty, name) = (self.module().0, self.value_type().0, terminated(name));
+        let alias = Self::new(unsafe { LLVMAddAlias2(module, ty, 0, self.0, name.as_ptr()) });
+        alias.set_linkage(self.linkage());
+        alias.copy_visibility(self);
+    }
+
     /// Gives each thread its own copy of a variable.
     pub fn make_per_thread(self) {
         assert!(self.is_variable());

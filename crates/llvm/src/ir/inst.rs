@@ -122,10 +122,24 @@ impl<'m> Inst<'m> {
             .then(|| Type::new(unsafe { LLVMGetAllocatedType(self.0) }))
     }
 
+    /// The alignment in bytes that a load or store claims.
+    pub fn alignment(self) -> Option<u32> {
+        matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore)
+            .then(|| unsafe { LLVMGetAlignment(self.0) })
+    }
+
+    pub fn set_alignment(self, bytes: u32) {
+        assert!(self.alignment().is_some());
+        unsafe { LLVMSetAlignment(self.0, bytes) }
+    }
+
+    pub fn is_atomic(self) -> bool {
+        unsafe { LLVMIsAtomic(self.0) != 0 }
+    }
+
     /// Lets a load or store reach an address of any alignment.
     pub fn unaligned(self) -> Self {
-        assert!(matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore));
-        unsafe { LLVMSetAlignment(self.0, 1) };
+        self.set_alignment(1);
         self
     }
 }

@@ -100,6 +100,11 @@ impl<'m> Module<'m> {
         }
     }
 
+    /// Adds a line to the module's top-level assembly.
+    pub fn append_assembly(self, line: &str) {
+        unsafe { LLVMAppendModuleInlineAsm(self.0, line.as_ptr().cast(), line.len()) }
+    }
+
     pub fn verify(self) -> Result<(), String> {
         checked(|error| unsafe { tailor_verify_module(self.0, error) })
     }

@@ -24,6 +24,8 @@ pub static AARCH64: Architecture = Architecture {
     respell,
     scalable_feature: Some("sve"),
     convention_feature: None,
+    wide_atomics: &[],
+    unchecked_alignment: None,
     lists_absent_features: false,
     has_ordered_reductions: true,
     forwards_variadic: true,

@@ -44,6 +44,11 @@ pub struct Architecture {
     pub scalable_feature: Option<&'static str>,
     /// The feature that changes how local functions are called, without LLVM's inliner knowing.
     pub convention_feature: Option<&'static str>,
+    /// The features that turn atomic operations from library calls into instructions.
+    pub wide_atomics: &'static [&'static str],
+    /// The alignment that code may claim of memory, and never have an instruction check it.
+    /// `None` if the instructions that a clone adds check no more than the baseline's.
+    pub unchecked_alignment: Option<u32>,
     /// Clang lists every feature that `-march` leaves out as turned off, so none counts as refused.
     pub lists_absent_features: bool,
     /// The vectorizer takes on sums whose order it must keep.

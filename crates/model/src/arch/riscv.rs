@@ -23,6 +23,8 @@ pub static RISCV64: Architecture = Architecture {
     respell,
     scalable_feature: Some("zve32x"),
     convention_feature: Some("zve32x"),
+    wide_atomics: &[],
+    unchecked_alignment: None,
     lists_absent_features: true,
     has_ordered_reductions: true,
     forwards_variadic: false,

@@ -63,6 +63,8 @@ pub static X86_64: Architecture = Architecture {
     respell: |_| None,
     scalable_feature: None,
     convention_feature: None,
+    wide_atomics: &["cx8", "cx16"],
+    unchecked_alignment: Some(8),
     lists_absent_features: false,
     has_ordered_reductions: false,
     forwards_variadic: true,

@@ -73,6 +73,14 @@ names! {
     FAMILY: Attachment = "tailor.family";
     /// The name of a version's target. It stays, so that nothing is cloned twice.
     VERSION: Fact<String> = "tailor-version";
+    /// The features that a version gives up before it is compiled, though its target has them.
+    WITHHELD: Fact<String> = "tailor-withheld";
+    /// The function for which a version's warnings about loops are reported. Empty for none.
+    WARNS_AS: Fact<String> = "tailor-warns-as";
+    /// The list of a `target_clones` that stands on a prototype, which other compilers may read.
+    DECLARED_CLONES: Fact<String> = "tailor-declared-clones";
+    /// Calls a math function in a way that no vector library can replace.
+    SCALAR_ROUTINE: Symbol = "tailor.scalar";
     /// The function chooses among its family's versions.
     DISPATCHER: Fact = "tailor-dispatcher";
     /// Automatic cloning has decided about the function.

@@ -11,6 +11,9 @@ pub struct Detection {
     pub isa: Isa,
     /// `runtime/detect.c` as bitcode.
     pub code: &'static [u8],
+    /// Where assembly text cannot turn every feature off for one function, that code has the
+    /// command line's features, less these, which are all that it would use.
+    pub avoided: Option<&'static [&'static str]>,
     /// What clang reads for `__builtin_cpu_supports`.
     pub words: &'static [FeatureWords],
 }
@@ -47,11 +50,12 @@ const X86_WORDS: &[FeatureWords] = &[
 ];
 
 pub static DETECTIONS: &[Detection] = &[
-    Detection { isa: Isa::X86_64, code: bitcode!("x86-64"), words: X86_WORDS },
-    Detection { isa: Isa::X86_32, code: bitcode!("i386"), words: X86_WORDS },
+    Detection { isa: Isa::X86_64, code: bitcode!("x86-64"), avoided: None, words: X86_WORDS },
+    Detection { isa: Isa::X86_32, code: bitcode!("i386"), avoided: None, words: X86_WORDS },
     Detection {
         isa: Isa::AArch64,
         code: bitcode!("aarch64"),
+        avoided: None,
         words: &[FeatureWords {
             variable: "__aarch64_cpu_features",
             offset: 0,
@@ -65,6 +69,7 @@ pub static DETECTIONS: &[Detection] = &[
     Detection {
         isa: Isa::RiscV64,
         code: bitcode!("riscv64"),
+        avoided: Some(&["zba", "zbb", "zbs", "zicond", "zcb"]),
         words: &[FeatureWords {
             variable: "__riscv_feature_bits",
             offset: 8,

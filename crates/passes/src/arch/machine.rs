@@ -111,7 +111,29 @@ impl Machine {
 
     /// Lets a function use a target's features as well as its own.
     pub fn retarget(&self, function: Function, target: &Target) {
+        let was_scalable = self.is_scalable(function);
         target::append(function, '+', self.arch.names(target.features));
+        // A flag that fixes the length of such vectors speaks of the baseline's CPUs alone.
+        if !was_scalable && self.is_scalable(function) {
+            function.attributes().remove("vscale_range");
+        }
+    }
+
+    fn is_scalable(&self, function: Function) -> bool {
+        self.arch.scalable_feature.is_some_and(|name| self.has(function, name))
+    }
+
+    /// Whether a function is compiled for a feature of this architecture's table.
+    pub fn has(&self, function: Function, feature: &str) -> bool {
+        self.arch.feature(feature).is_some_and(|set| self.features_of(function).contains(set))
+    }
+
+    /// Whether a function has vector registers for floating-point values.
+    pub fn has_vectors(&self, function: Function) -> bool {
+        self.arch.vector_base.iter().all(|name| self.has(function, name))
+            && (self.arch.portable_vector_bits > 0
+                || self.arch.has_x87_baseline
+                || self.is_scalable(function))
     }
 
     /// Tunes a version for its target, except where the user chose a tuning.

@@ -1,4 +1,5 @@
 //! Function cloning. `decide` returns plans with their reasons, and `apply` carries them out.
+//! `restrain` keeps a clone to what the baseline does, and `object` fits it for linkers and assemblers.
 //!
 //! Marked families are made and dispatched at the start, so that each version gets the whole
 //! pipeline. Automatic ones are made after inlining and dispatched last, so that a function whose
@@ -6,6 +7,8 @@
 
 mod apply;
 mod decide;
+mod object;
+mod restrain;
 
 pub use apply::automatic::{AUTOMATIC, HOIST, PRUNE};
 pub use apply::bind::BIND;
@@ -15,3 +18,5 @@ pub use apply::inline::INLINE;
 pub use apply::marked::{MARKED, POSTPONED};
 pub use apply::prepare::PREPARE;
 pub use decide::obstacle::absolute as obstacle;
+pub use object::ANNOUNCE;
+pub use restrain::{HOLD, RESTRAIN};

@@ -5,11 +5,12 @@
 //! every function that cannot fuse it, cloned or not: any of them may be inlined into a clone.
 
 use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_model::arch::Isa;
 use tailor_model::fp::{FastMath, Format};
 
 use crate::arch::Machine;
 use crate::family::Families;
-use crate::ir::float::{flags_of, format, set_flags};
+use crate::ir::float::{drop_flags, flags_of, format, set_flags};
 use crate::pass::{Context, Pass, When};
 
 pub const SPLIT: Pass = Pass {
@@ -64,6 +65,43 @@ fn pin(cx: &Context) {
     for call in calls.filter(|&call| is_strict_fmuladd(call)) {
         call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
     }
+}
+
+pub const SEPARATE: Pass = Pass {
+    name: "tailor-separate-products",
+    about: "Keep the back end from fusing a product that may not be contracted",
+    when: When::Finishing,
+    run: separate,
+};
+
+/// AArch64's back end fuses if the sum allows it, whatever the product says.
+fn separate(cx: &Context) {
+    if cx.platform().triple.isa != Isa::AArch64 {
+        return;
+    }
+    let is_sum = |inst: &Inst| matches!(inst.opcode(), Opcode::LLVMFAdd | Opcode::LLVMFSub);
+    for sum in cx.module.definitions().into_iter().flat_map(Function::insts).filter(is_sum) {
+        if flags_of(sum).contains(FastMath::CONTRACT) && sum.operands().any(is_rounded_product) {
+            drop_flags(sum, FastMath::CONTRACT);
+        }
+    }
+}
+
+/// Whether a value is such a product, or is made of one by steps that the back end sees through.
+fn is_rounded_product(value: Value) -> bool {
+    use Opcode::*;
+    let source = |inst: &Inst<'_>| {
+        matches!(
+            inst.opcode(),
+            LLVMFNeg | LLVMFreeze | LLVMBitCast | LLVMExtractElement | LLVMShuffleVector
+        )
+    };
+    let mut at = value.as_inst();
+    // Unreachable code may go round in a circle.
+    for _ in 0..8 {
+        at = at.filter(source).map_or(at, |step| step.operand(0).as_inst());
+    }
+    at.is_some_and(|inst| inst.opcode() == LLVMFMul && !flags_of(inst).contains(FastMath::CONTRACT))
 }
 
 fn is_strict_fmuladd(call: Inst) -> bool {

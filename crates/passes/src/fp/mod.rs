@@ -26,8 +26,8 @@ mod wrappers;
 use tailor_llvm::Function;
 
 pub use self::contraction::{
-    PIN as PIN_CONTRACTIONS, SPLIT as SPLIT_CONTRACTIONS, has_ordered_sum,
-    split as split_contraction,
+    PIN as PIN_CONTRACTIONS, SEPARATE as SEPARATE_PRODUCTS, SPLIT as SPLIT_CONTRACTIONS,
+    has_ordered_sum, split as split_contraction,
 };
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};

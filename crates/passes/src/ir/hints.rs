@@ -8,6 +8,8 @@ pub const UNROLL: &str = "llvm.loop.unroll.";
 
 pub const ENABLE: &str = "llvm.loop.vectorize.enable";
 pub const WIDTH: &str = "llvm.loop.vectorize.width";
+pub const SCALABLE: &str = "llvm.loop.vectorize.scalable.enable";
+pub const PREDICATE: &str = "llvm.loop.vectorize.predicate.enable";
 pub const INTERLEAVE: &str = "llvm.loop.interleave.count";
 pub const IS_VECTORIZED: &str = "llvm.loop.isvectorized";
 pub const NO_UNROLL: &str = "llvm.loop.unroll.disable";
@@ -19,7 +21,7 @@ pub fn bare<'m>(module: Module<'m>, name: &str) -> Metadata<'m> {
 }
 
 pub fn with_value<'m>(module: Module<'m>, name: &str, value: u64) -> Metadata<'m> {
-    let ty = module.int(if name == ENABLE { 1 } else { 32 });
+    let ty = module.int(if name.ends_with(".enable") { 1 } else { 32 });
     module.metadata_node(&[module.metadata_text(name), ty.constant(value).into()])
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use tailor_model::features::Knowledge;
+
 use crate::family::Families;
 use crate::pass::{Context, Pass, When};
 
@@ -20,7 +22,9 @@ fn run(cx: &Context) {
     for (declaration, wanted) in queries {
         for call in declaration.call_sites() {
             let function = call.function();
-            if let Some(answer) = families.knowledge(machine, function).answer(wanted) {
+            let present = super::assumed(cx, machine, function, wanted);
+            let known = Knowledge { present, ..families.knowledge(machine, function) };
+            if let Some(answer) = known.answer(wanted) {
                 call.replace_and_simplify(call.ty().constant(answer.into()));
                 changed.insert(function);
             }

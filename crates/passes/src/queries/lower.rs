@@ -23,8 +23,8 @@ fn run(cx: &Context) {
     for (declaration, wanted) in super::declared(cx) {
         let Some(machine) = cx.machine() else { return };
         for call in declaration.call_sites() {
-            let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx.module, machine));
             let function = call.function();
+            let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx, machine, function));
             let (first_word, first_load) = if is_dispatcher(function) {
                 let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);
                 *read_by
@@ -33,7 +33,8 @@ fn run(cx: &Context) {
             } else {
                 ready_word(runtime, call)
             };
-            let mask = machine.arch.test_words(wanted, machine.features_of(function));
+            let mask =
+                machine.arch.test_words(wanted, super::assumed(cx, machine, function, wanted));
             if mask[1..].iter().any(|&bits| bits != 0) {
                 // The first word vouches for the others. Alone it needs no barrier.
                 first_load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
@@ -67,7 +68,7 @@ fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> (Value<'m>, Inst<'m>
 
     let first_time = head.function().add_block();
     let builder = Builder::at_end(first_time).located_at(place);
-    let detected = builder.call(runtime.detect, &[]);
+    let detected = builder.call(runtime.ask, &[]);
     builder.jump(rest);
 
     let builder = Builder::at_end(head).located_at(place);

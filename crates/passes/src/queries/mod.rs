@@ -17,7 +17,8 @@ use tailor_llvm::{Builder, Function, Inst, Module, Severity};
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 
-use crate::ir::{Named, Symbols, names};
+use crate::arch::Machine;
+use crate::ir::{Facts, Named, Symbols, is_dispatcher, names};
 use crate::pass::Context;
 
 /// Inserts a query for whether the CPU has all of `wanted`.
@@ -49,6 +50,20 @@ fn make_pure(declaration: Function) {
 pub fn asked_by(cx: &Context, function: Function) -> Vec<FeatureSet> {
     let queries = function.calls().filter_map(|call| call.callee()?.spelled(names::CPU_SUPPORTS));
     queries.filter_map(|asked| cx.machine()?.arch.read(&asked)).collect()
+}
+
+/// The features that a function may take for granted when it asks for `wanted`. The command line
+/// alone answers no question, because a program may ask whether it can run at all.
+fn assumed(cx: &Context, machine: &Machine, function: Function, wanted: FeatureSet) -> FeatureSet {
+    let (own, command_line) = (machine.features_of(function), cx.baseline(machine));
+    if is_dispatcher(function) || !command_line.contains(wanted) {
+        return own;
+    }
+    let implied = machine.arch.names(own - command_line).filter_map(|name| machine.queried(name));
+    let named = function.fact(names::VERSION).unwrap_or_default();
+    let targets = named.split(',').flat_map(|name| machine.targets([name])).flatten();
+    let vouched: FeatureSet = implied.chain(targets.map(|target| target.features)).collect();
+    own & (vouched | machine.arch.level_features(0))
 }
 
 /// Every query that the module declares, with what it asks for.

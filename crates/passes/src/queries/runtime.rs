@@ -1,56 +1,128 @@
 //! Adds `runtime/detect.c` and its tables to a module.
+//!
+//! The linker keeps one copy of a group, and a reference into another copy must then be by a global
+//! name. Tools that seal a library make such names local. So nothing names the group that holds the
+//! detection: callers reach it as the start of its section, which only the final link defines.
 
 use tailor_llvm::{Function, Global, Inst, Linkage, Module};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
 use crate::arch::Machine;
-use crate::ir::target;
+use crate::ir::{target, users_of};
+use crate::pass::Context;
+
+/// The first priority that programs may use.
+const START_PRIORITY: u32 = 101;
+
+/// How the features start that constrain all of a program's code, and add no instruction to it.
+const CONSTRAINTS: [&str; 8] = [
+    "+reserve-",
+    "+call-saved-",
+    "+retpoline",
+    "+lvi-",
+    "+harden-sls",
+    "+fix-cortex",
+    "+strict-align",
+    "+execute-only",
+];
+
+/// The attributes that protect all of a program's branches and returns.
+const PROTECTIONS: [&str; 3] =
+    ["branch-target-enforcement", "sign-return-address", "sign-return-address-key"];
 
 #[derive(Clone, Copy)]
 pub struct Runtime<'m> {
     pub state: Global<'m>,
     /// Fills in the state and returns its first word.
-    pub detect: Function<'m>,
+    pub ask: Function<'m>,
 }
 
 impl<'m> Runtime<'m> {
-    /// The module's copy, which is added if need be.
-    pub fn of(module: Module<'m>, machine: &Machine) -> Self {
-        let (bitcode, tables) = (machine.detection.code, tables(machine.arch));
+    /// The module's copy, which is added if need be. `asker` shows how the file is compiled.
+    pub fn of(cx: &Context<'_, 'm>, machine: &Machine, asker: Function<'m>) -> Self {
+        let (module, bitcode, tables) = (cx.module, machine.detection.code, tables(machine.arch));
+        let features = features(cx, machine);
+        // A freestanding program may be cut out of its file by a list of sections.
+        let is_hosted = !asker.attributes().has("no-builtins");
+        let protections = PROTECTIONS.map(|name| asker.attributes().text(name));
         // Objects share one copy only if they agree on all of it, so any two releases can be linked together.
-        let contents = bitcode.iter().chain(tables.iter().flat_map(|(_, bytes)| bytes));
-        let group = format!("__tailor_detect_{:08x}", stable_hash(contents.copied()) >> 32);
-        let state_name = group.replace("detect", "state");
-        if let (Some(state), Some(detect)) = (module.variable(&state_name), module.function(&group))
-        {
-            return Self { state, detect };
+        let settings = format!("{features:?} {protections:?} {is_hosted}");
+        let parts =
+            tables.iter().map(|(_, bytes)| &bytes[..]).chain([bitcode, settings.as_bytes()]);
+        let hash = stable_hash(parts.flatten().copied()) >> 32;
+        let hashed = |name: &str| format!("{name}_{hash:08x}");
+        let find = || {
+            let state = module.variable(&hashed("__tailor_state"))?;
+            Some(Self { state, ask: module.function(&hashed("__tailor_ask"))? })
+        };
+        if let Some(runtime) = find() {
+            return runtime;
         }
 
         module.link("tailor's run-time code", bitcode).expect("the run-time code links");
+        let [detect, kept, ask] = ["__tailor_detect", "__tailor_kept", "__tailor_ask"]
+            .map(|name| module.function(name).expect("the run-time code has its functions"));
         let state = module.variable("__tailor_state").expect("the run-time code has its state");
-        let detect =
-            module.function("__tailor_detect").expect("the run-time code has its function");
-        for (global, name) in [(state, &state_name), (*detect, &group)] {
-            global.set_name(name);
-            global.make_shared_hidden();
-            global.set_comdat(Some(&group));
+        let start = module.function("__tailor_start");
+        let functions = [detect, ask].into_iter().chain(start);
+        for function in functions.clone() {
+            for attribute in ["cold", "noprofile", "nosanitize_coverage"] {
+                function.attributes().add(attribute);
+            }
+            for name in PROTECTIONS {
+                function.attributes().copy(name, asker.attributes());
+            }
+            for (sign, name) in &features {
+                target::append(function, *sign, [name]);
+            }
+            function.attributes().add("noimplicitfloat");
+            function.calls().filter_map(Inst::callee).chain([function]).for_each(fit_float_abi);
         }
-        for attribute in ["cold", "noinline", "noprofile", "nosanitize_coverage"] {
-            detect.attributes().add(attribute);
+        for symbol in functions.map(|function| *function).chain([state]) {
+            symbol.set_name(&hashed(&symbol.name()));
+            symbol.make_shared_hidden();
         }
-        detect.calls().filter_map(Inst::callee).chain([detect]).for_each(fit_float_abi);
-        for (name, bytes) in tables {
-            let declaration = module.variable(name).expect("the run-time code reads every table");
-            let table = module.add_variable("__tailor_table", module.bytes(&bytes), true);
-            table.set_linkage(Linkage::LLVMPrivateLinkage);
-            table.set_comdat(Some(&group));
-            table.set_alignment(4);
-            declaration.replace_uses_with(table);
-            declaration.erase_if_unused();
+        let data = fill_in(module, detect, tables);
+        if is_hosted {
+            data.iter().chain([&*detect]).for_each(|part| part.set_comdat(Some(&detect.name())));
+            detect.set_section(&hashed("clone_probe"));
+            kept.set_name(&hashed("__start_clone_probe"));
+            start.inspect(|start| start.register_structor(false, START_PRIORITY));
+        } else {
+            kept.replace_uses_with(detect);
+            kept.erase_if_unused();
+            start.inspect(|start| _ = start.erase_if_unused());
         }
-        Self { state, detect }
+        Self { state, ask }
     }
+}
+
+/// Defines the tables, and returns all the data that only `detect` uses.
+fn fill_in<'m>(module: Module<'m>, detect: Function<'m>, tables: Tables) -> Vec<Global<'m>> {
+    for (name, bytes) in tables {
+        let declaration = module.variable(name).expect("the run-time code reads every table");
+        let table = module.add_variable("__tailor_table", module.bytes(&bytes), true);
+        table.set_linkage(Linkage::LLVMPrivateLinkage);
+        table.set_alignment(4);
+        declaration.replace_uses_with(table);
+        declaration.erase_if_unused();
+    }
+    let is_detects = |at: &Global<'m>| at.is_local() && users_of(**at).contains(&detect);
+    module.variables().into_iter().filter(is_detects).collect()
+}
+
+/// The features that the code takes over from the command line. It is compiled for the oldest CPU,
+/// because a program that needs a newer one may ask in order to refuse politely.
+fn features(cx: &Context, machine: &Machine) -> Vec<(char, String)> {
+    let (_, listed) = cx.host.default_target();
+    let avoided = machine.detection.avoided;
+    let is_taken = |flag: &&str| match avoided {
+        Some(_) => flag.starts_with('+'),
+        None => CONSTRAINTS.iter().any(|start| flag.starts_with(start)),
+    };
+    let taken = listed.split(',').filter(is_taken).map(|flag| ('+', flag[1..].to_owned()));
+    taken.chain(avoided.into_iter().flatten().map(|&name| ('-', name.to_owned()))).collect()
 }
 
 /// RISC-V's back end wants every function to have the registers that the module's ABI names.
@@ -63,8 +135,10 @@ fn fit_float_abi(function: Function) {
     }
 }
 
+type Tables = [(&'static str, Vec<u8>); 4];
+
 /// The tables as the C structures lay them out on a little-endian machine.
-fn tables(arch: &Architecture) -> [(&'static str, Vec<u8>); 4] {
+fn tables(arch: &Architecture) -> Tables {
     let bytes =
         |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let counts = [arch.sources.len(), arch.features.len(), arch.levels.len()];

@@ -2,10 +2,12 @@
 
 use tailor_llvm::pass::Hook;
 use tailor_llvm::{Function, Severity};
+use tailor_model::features::FeatureSet;
 use tailor_model::target::Target;
 
 use super::{dispatch, finish};
 use crate::arch::Machine;
+use crate::cloning::decide::assembly;
 use crate::cloning::decide::marked::{Mark, Refusal, plan};
 use crate::family::Family;
 use crate::ir::{Facts, is_cloned, names, readable};
@@ -16,8 +18,13 @@ pub const MARKED: Pass = Pass {
     name: "tailor-clone-marked",
     about: "Clone and dispatch the functions that the source or -fhotspot marks",
     when: When::Finishing,
-    run: |cx| run(cx, |function| !is_cloned(function), cx.host.counts_in_ir()),
+    run: |cx| run(cx, |function| !is_cloned(function), counts_later(cx)),
 };
+
+/// Whether the pipeline is yet to add counters to each function, or to read their counts back.
+fn counts_later(cx: &Context) -> bool {
+    cx.host.counts_in_ir() || cx.module.has_named_metadata("llvm.gcov")
+}
 
 pub const POSTPONED: Pass = Pass {
     name: "tailor-clone-postponed",
@@ -43,6 +50,10 @@ fn run(cx: &Context, is_due: fn(Function) -> bool, may_wait: bool) {
         Vec::new()
     });
     abi::note_conventions(cx, machine);
+    // Each version would get a copy of these, and so define their symbols again.
+    assembly::reached_definers(marked.iter().map(|(function, _)| *function))
+        .into_iter()
+        .for_each(keep_from_inlining);
     let mut kept = Vec::new();
     for (function, mark) in marked {
         let targets = plan(cx, machine, function, &mark, &defaults).unwrap_or_else(|refusal| {
@@ -99,6 +110,16 @@ fn clone<'m>(
     }
     let mut family = Family::new(function, reason.to_owned());
     targets.iter().for_each(|target| family.add_version(machine, target, true));
+    // Code that asks for wide atomics has chosen their instructions.
+    let asked: FeatureSet = queries::asked_by(cx, function).into_iter().collect();
+    if machine
+        .arch
+        .wide_atomics
+        .last()
+        .is_some_and(|widest| asked.contains(machine.arch.set_of([widest])))
+    {
+        family.bodies().for_each(|body| body.remove_fact(names::WITHHELD));
+    }
     dispatch::add(machine, &mut family);
     family
 }

@@ -1,7 +1,6 @@
 //! The passes that carry out the plans.
 
 pub mod automatic;
-mod bfloat;
 pub mod bind;
 pub mod dispatch;
 pub mod finish;
@@ -9,4 +8,4 @@ pub mod inline;
 pub mod marked;
 pub mod prepare;
 mod remainder;
-mod widths;
+mod warnings;

@@ -1,7 +1,8 @@
 //! Readies each version for the vectorizer, now that nothing more is inlined into it.
 
-use super::{bfloat, remainder, widths};
+use super::{remainder, warnings};
 use crate::abi;
+use crate::cloning::restrain;
 use crate::family::Families;
 use crate::ir::{Facts, names};
 use crate::pass::{Context, Pass, When};
@@ -19,11 +20,11 @@ fn run(cx: &Context) {
         for version in &family.versions {
             // Earlier, a different tuning could have kept a callee from being inlined.
             machine.tune(version.function, &version.target);
-            bfloat::keep_rounding(machine, version.function, family.fallback);
         }
-        family.bodies().for_each(|body| widths::fix(cx, body));
+        restrain::before_vectorizing(cx, machine, family);
         family.versions.iter().for_each(|version| remainder::shorten(cx, version.function));
     }
+    warnings::report_once(cx, &families.all);
     for function in cx.module.definitions() {
         // This includes what LLVM split off a version, such as the parts of a coroutine.
         if function.has_fact(names::VERSION) {

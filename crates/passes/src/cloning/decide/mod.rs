@@ -1,5 +1,6 @@
 //! What to clone, for which targets, and why. Nothing here adds or removes a function.
 
+pub mod assembly;
 pub mod automatic;
 mod gain;
 mod heat;
@@ -9,5 +10,6 @@ pub mod obstacle;
 mod price;
 pub mod prune;
 pub mod reordering;
+pub mod routines;
 mod select;
 pub mod targets;

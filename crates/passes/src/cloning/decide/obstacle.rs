@@ -1,8 +1,9 @@
 //! What keeps a function from being cloned.
 
+use tailor_llvm::pass::Phase;
 use tailor_llvm::{CallingConvention, Function, Inst, Slot};
 
-use super::reordering;
+use super::{assembly, reordering, routines};
 use crate::arch::Machine;
 use crate::ir::{Facts, names};
 use crate::pass::Context;
@@ -68,7 +69,7 @@ fn in_call(machine: &Machine, call: Inst) -> Option<&'static str> {
         call.attributes().has(name)
             || call.callee().is_some_and(|callee| callee.attributes().has(name))
     };
-    if assembly(call).is_some_and(|text| defines_symbol(&text)) {
+    if assembly::defines_symbol(call) {
         Some("its inline assembly defines a symbol")
     } else if has("noduplicate") || call.intrinsic_name() == Some("llvm.localescape") {
         Some("it makes a call that must not be duplicated")
@@ -115,48 +116,44 @@ pub fn unless_marked<'m>(
         Some("it has a target of its own")
     } else if function.section().is_some() {
         Some("it is placed in a section of its own")
-    } else if function.calls().any(|call| assembly(call).is_some_and(|text| !is_only_layout(&text)))
-    {
+    } else if function.calls().any(assembly::is_code) {
         // Its clobber list knows nothing of the registers that a clone adds.
         Some("it holds inline assembly")
     } else if function.calls().any(reads_frame) {
         Some("it reads its return or frame address")
-    } else if reordering::is_in(cx, function) {
+    } else {
+        frame_at_link(cx, machine, function).or_else(|| to_same_bits(cx, machine, function))
+    }
+}
+
+/// ThinLTO lays out a coroutine's frame at the link, and trusts it to be as aligned as its contents.
+pub fn frame_at_link(cx: &Context, machine: &Machine, function: Function) -> Option<&'static str> {
+    let is_split_at_link = cx.host.phase() == Phase::BeforeThinLink
+        && function.attributes().has("presplitcoroutine")
+        && machine.arch.unchecked_alignment.is_some();
+    let is_wide = |inst: Inst| {
+        inst.alignment()
+            .is_some_and(|bytes| u64::from(bytes) * 8 > machine.arch.portable_vector_bits)
+            || (inst.ty().holds_float() || inst.ty().scalar().int_bits() > Some(1))
+                && abi::is_wide(machine, cx.module, inst.ty())
+    };
+    (is_split_at_link && function.insts().any(is_wide))
+        .then_some("the link would trust its coroutine frame to be aligned for wide vectors")
+}
+
+/// Why this function's code would compute other results with wider vectors.
+pub fn to_same_bits<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+) -> Option<&'static str> {
+    if reordering::is_in(cx, function) {
         Some("the vector width of one of its loops would change its floating-point results")
+    } else if routines::is_in_loop(cx, function) {
+        Some("the vector width would decide which routine of the vector math library it calls")
     } else if fp::has_ordered_sum(machine, function) {
         Some("the vector width would decide which of its multiply-adds are fused")
     } else {
         None
     }
-}
-
-fn assembly(call: Inst) -> Option<String> {
-    call.called_value()?.as_inline_asm()
-}
-
-fn statements(assembly: &str) -> impl Iterator<Item = &str> {
-    assembly.split(['\n', ';']).map(str::trim).filter(|statement| !statement.is_empty())
-}
-
-/// Whether assembly is at most an optimization barrier, padding or a comment.
-fn is_only_layout(assembly: &str) -> bool {
-    let starts = ["nop", ".p2align", ".align", ".balign", "#", "//"];
-    statements(assembly).all(|statement| starts.iter().any(|start| statement.starts_with(start)))
-}
-
-/// Whether a second copy of this assembly would define something twice.
-fn defines_symbol(assembly: &str) -> bool {
-    const DIRECTIVES: [&str; 7] =
-        [".globl", ".global", ".weak", ".equiv", ".comm", ".lcomm", ".macro"];
-    let is_name = |c: char| c.is_alphanumeric() || "_.$\"".contains(c);
-    // Numbered labels may repeat, and `${:uid}` (written `%=`) makes a name unique.
-    let is_named_label = |text: &str| {
-        !text.is_empty() && text.chars().all(is_name) && !text.chars().all(|c| c.is_ascii_digit())
-    };
-    statements(assembly).any(|statement| {
-        let mut labels =
-            statement.split_inclusive(':').map_while(|part| part.strip_suffix(':')).map(str::trim);
-        labels.any(is_named_label)
-            || DIRECTIVES.iter().any(|directive| statement.starts_with(directive))
-    })
 }

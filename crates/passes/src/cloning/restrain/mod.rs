@@ -1,0 +1,84 @@
+//! Keeps a clone from faulting where the baseline would not, and from computing other results.
+
+mod alignment;
+mod bfloat;
+mod conversions;
+mod routines;
+mod widths;
+
+use tailor_llvm::Function;
+use tailor_model::target::DEFAULT;
+
+use super::decide;
+use crate::arch::Machine;
+use crate::family::Family;
+use crate::ir::{Facts, names, target};
+use crate::pass::{Context, Pass, When};
+
+pub const RESTRAIN: Pass = Pass {
+    name: "tailor-restrain-clones",
+    about: "Keep clones from checking alignment, inlining wide atomics and converting differently",
+    when: When::Finishing,
+    run,
+};
+
+pub const HOLD: Pass = Pass {
+    name: "tailor-hold-for-link",
+    about: "Restrain the functions that the link may inline into another file's clones",
+    when: When::Finishing,
+    run: hold,
+};
+
+/// What must be settled before the vectorizers see a family.
+pub fn before_vectorizing<'m>(cx: &Context<'_, 'm>, machine: &Machine, family: &Family<'m>) {
+    for version in &family.versions {
+        bfloat::keep_rounding(machine, version.function, family.fallback);
+    }
+    // The width is fixed by what the baseline can do.
+    let has_vectors = machine.has_vectors(family.fallback);
+    for body in family.bodies() {
+        let is_widened = widths::fix(cx, body, has_vectors);
+        routines::hide(cx, machine, body, family, is_widened);
+    }
+}
+
+/// This goes by facts, which the parts that LLVM splits off a version have too.
+fn run(cx: &Context) {
+    for function in cx.module.definitions() {
+        let Some((version, machine)) = function.fact(names::VERSION).zip(cx.machine()) else {
+            continue;
+        };
+        conversions::settle(cx, machine, function, true);
+        if version != DEFAULT {
+            alignment::forget(machine, function, false);
+        }
+        if let Some(withheld) = function.fact(names::WITHHELD) {
+            target::append(function, '-', withheld.split(','));
+            function.remove_fact(names::WITHHELD);
+        }
+    }
+}
+
+/// The link may run without these passes, so each function must be fit for any clone, or stay a call.
+fn hold(cx: &Context) {
+    let found = cx.host.phase().precedes_link().then(|| cx.machine()).flatten();
+    let Some(machine) = found else { return };
+    for function in cx.module.definitions() {
+        alignment::forget(machine, function, true);
+        if function.attributes().has("noinline") {
+            continue;
+        }
+        if !function.has_fact(names::VERSION) {
+            conversions::settle(cx, machine, function, false);
+        }
+        if follows_width(cx, machine, function) {
+            function.attributes().remove("alwaysinline");
+            function.attributes().add("noinline");
+        }
+    }
+}
+
+fn follows_width<'m>(cx: &Context<'_, 'm>, machine: &Machine, function: Function<'m>) -> bool {
+    decide::obstacle::to_same_bits(cx, machine, function).is_some()
+        || decide::routines::replaceable(cx, function).into_iter().any(decide::routines::is_strict)
+}
