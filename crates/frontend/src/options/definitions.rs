@@ -170,6 +170,7 @@ impl Definitions {
         if let Some(list) = function.target_list() {
             if !function.is(Quality::MultiVersion) && list != "default" {
                 function.record(names::OWN_TARGET, &());
+                function.record(names::STATED_TARGET, &list);
             }
             vectors::check(self.file, function);
         }
@@ -199,6 +200,7 @@ impl Definitions {
             function.for_each_use(|found| needs |= is_beyond_baseline(found));
             if needs {
                 extend_target(file, function, target, "");
+                function.record(names::STATED_TARGET, target);
             }
             needs
         };

@@ -38,6 +38,8 @@ names! {
 
     /// The source gives it a target, so automatic cloning leaves it alone.
     OWN_TARGET: Fact = "tailor-own-target";
+    /// That target, as clang's attribute holds it, such as `avx2,arch=haswell` or `+sve`.
+    STATED_TARGET: Fact<String> = "tailor-stated-target";
     /// Something other than its own attribute gives it a target.
     GIVEN_TARGET: Fact<Origin> = "tailor-given-target";
     /// The options of its own attributes.

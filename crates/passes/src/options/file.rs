@@ -55,6 +55,7 @@ impl<'m> File<'m> {
     pub fn narrow(&self, function: Function) {
         target::copy(function, self.baseline);
         function.remove_fact(names::OWN_TARGET);
+        function.remove_fact(names::STATED_TARGET);
         function.remove_fact(names::GIVEN_TARGET);
     }
 }

@@ -62,7 +62,7 @@ pub fn inherit<'m>(cx: &Context<'_, 'm>, file: &File) -> Vec<Function<'m>> {
         return heirs;
     }
     let inherited = || {
-        let own = [names::OWN_TARGET, names::GIVEN_TARGET.any()];
+        let own = [names::OWN_TARGET, names::STATED_TARGET.any(), names::GIVEN_TARGET.any()];
         names::SETTINGS.into_iter().chain(own).chain(names::MARKS)
     };
     parents.retain(|&at| !file.is_plain(at) || inherited().any(|fact| at.has_fact(fact)));
