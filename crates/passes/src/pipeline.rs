@@ -1,10 +1,10 @@
-//! Every pass, in the order that it runs.
+//! Every pass, in the order that it runs. One step follows them all, in `before_code_generation`.
 
 use std::collections::BTreeMap;
 use std::sync::Once;
 
-use tailor_llvm::Function;
 use tailor_llvm::pass::{Hook, Host, Plugin, Unit};
+use tailor_llvm::{Function, Module};
 
 use crate::pass::{self, Context, FunctionPass, Pass, When};
 use crate::{abi, cloning, fp, intake, opencl, options, packs, queries, reparse};
@@ -168,6 +168,10 @@ impl Plugin for Tailor {
         let (name, parameters) = split(element);
         let pass = function_passes().find(|pass| pass.name == name);
         pass.zip(context(host, parameters)).is_some_and(|(pass, cx)| pass.apply(&cx, function))
+    }
+
+    fn before_code_generation(&self, module: Module, has_function_sections: bool) {
+        cloning::anchor_records(module, has_function_sections);
     }
 }
 

@@ -10,7 +10,7 @@ void load_any(long size, unsigned __int128 *cell, unsigned __int128 *out, int or
 E
 cat >main.c <<'E'
 extern int calls;
-unsigned __int128 head;
+__attribute__((used, retain)) unsigned __int128 head;
 int cells[100];
 __attribute__((noinline)) long work(int *cells, int count) {
   for (int i = 0; i < count; i++)
@@ -21,4 +21,11 @@ int main(int argc, char **argv) { return work(cells, 99 + argc) || calls != 1; }
 E
 tailor-cc -O2 -w main.c library.c -o program
 qemu-x86_64 -cpu qemu64 ./program
+qemu-x86_64 -cpu Haswell ./program 2>/dev/null
+
+# The link may inline the operation from another file.
+clang -O2 -w -c library.c
+echo 'extern unsigned __int128 head; long peek(void) { return __atomic_load_n(&head, __ATOMIC_SEQ_CST); }' >peek.c
+sed -i 's/return __atomic_load_n.*/long peek(void); head = count; return peek() - count;/' main.c
+tailor-cc -O2 -w -flto=thin -fuse-ld=lld main.c peek.c library.o -o program
 qemu-x86_64 -cpu Haswell ./program 2>/dev/null

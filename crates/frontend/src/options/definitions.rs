@@ -174,6 +174,8 @@ impl Definitions {
             }
             vectors::check(self.file, function);
         }
+        let declared = function.earlier().filter_map(|at| at.fact(names::TARGET_CLONES)).last();
+        declared.inspect(|list| function.record(names::DECLARED_CLONES, list));
         let settings = settings_of(function);
         if !settings.is_empty() {
             check_settings(self.file, function, &Settings::parse(&settings));

@@ -40,11 +40,6 @@ bool tailor_counts_in_ir(RawHost *H) {
   return Action == PGOOptions::IRInstr || Action == PGOOptions::IRUse;
 }
 
-bool tailor_has_function_sections(RawHost *H) {
-  TargetMachine *Machine = machineOf(H->Builder);
-  return Machine && Machine->getFunctionSections();
-}
-
 void tailor_default_target(RawHost *H, Sink CpuThenFeatures) {
   TargetMachine *Machine = machineOf(H->Builder);
   CpuThenFeatures(Machine ? Machine->getTargetCPU() : "");

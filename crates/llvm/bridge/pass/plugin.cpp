@@ -1,6 +1,8 @@
 // The boundary of a pass plugin. Each of its passes is a pass of LLVM's, under its own name.
 #include "pass/host.h"
 
+#include "llvm/Target/TargetMachine.h"
+
 using namespace llvm;
 using namespace tailor;
 
@@ -90,6 +92,10 @@ template <typename IR> void parseByName(PassBuilder &Builder, Unit Kind) {
 }
 
 } // namespace
+
+bool tailor::tailor_has_function_sections(TargetMachine *Machine) {
+  return Machine->getFunctionSections();
+}
 
 void tailor::tailor_register_callbacks(PassBuilder *Host) {
   PassBuilder &Builder = *Host;

@@ -13,7 +13,6 @@ unsafe extern "C" {
         error: Sink,
     ) -> bool;
     fn tailor_counts_in_ir(host: *mut RawHost) -> bool;
-    fn tailor_has_function_sections(host: *mut RawHost) -> bool;
     fn tailor_default_target(host: *mut RawHost, cpu_then_features: Sink);
 }
 
@@ -108,11 +107,6 @@ impl<'m> Host<'m> {
     /// Whether the pipeline will add profile counters to each function, or read their counts back.
     pub fn counts_in_ir(&self) -> bool {
         unsafe { tailor_counts_in_ir(self.raw) }
-    }
-
-    /// Whether each function gets a section of its own, as with `-ffunction-sections`.
-    pub fn has_function_sections(&self) -> bool {
-        unsafe { tailor_has_function_sections(self.raw) }
     }
 
     /// The command line's CPU and feature string.

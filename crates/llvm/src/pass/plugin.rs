@@ -13,8 +13,12 @@ use crate::ir::{Function, Module};
 /// `llvm::PassBuilder`.
 enum RawPassBuilder {}
 
+/// `llvm::TargetMachine`.
+enum RawTargetMachine {}
+
 unsafe extern "C" {
     fn tailor_register_callbacks(builder: *mut RawPassBuilder);
+    fn tailor_has_function_sections(machine: *mut RawTargetMachine) -> bool;
 }
 
 /// What a pass runs on.
@@ -36,6 +40,9 @@ pub trait Plugin: Sync {
 
     /// Returns whether the function changed.
     fn run_on_function<'m>(&self, host: &Host<'m>, function: Function<'m>, element: &str) -> bool;
+
+    /// Sees a module that is about to become machine code, and not one that is written as IR.
+    fn before_code_generation(&self, module: Module, has_function_sections: bool);
 }
 
 static PLUGIN: OnceLock<&'static dyn Plugin> = OnceLock::new();
@@ -47,7 +54,8 @@ pub struct PluginInfo {
     name: *const c_char,
     version: *const c_char,
     register: unsafe extern "C" fn(*mut RawPassBuilder),
-    before_code_generation: *const c_void,
+    before_code_generation:
+        extern "C" fn(LLVMModuleRef, *mut RawTargetMachine, i32, *mut c_void) -> bool,
 }
 
 impl PluginInfo {
@@ -58,7 +66,7 @@ impl PluginInfo {
             name: c"tailor".as_ptr(),
             version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
             register: tailor_register_callbacks,
-            before_code_generation: std::ptr::null(),
+            before_code_generation,
         }
     }
 }
@@ -77,6 +85,20 @@ macro_rules! export_plugin {
 
 fn plugin() -> &'static dyn Plugin {
     *PLUGIN.get().expect("LLVM reaches a plugin only through its description")
+}
+
+/// Returns that it has generated no code itself.
+extern "C" fn before_code_generation(
+    module: LLVMModuleRef,
+    machine: *mut RawTargetMachine,
+    _file_type: i32,
+    _output: *mut c_void,
+) -> bool {
+    contain(|| {
+        let has_function_sections = unsafe { tailor_has_function_sections(machine) };
+        plugin().before_code_generation(Module::new(module), has_function_sections);
+        false
+    })
 }
 
 #[unsafe(no_mangle)]

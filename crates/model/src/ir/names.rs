@@ -98,6 +98,8 @@ names! {
     ADAPTER: Symbol = "tailor.adapter";
     /// Runs one level's start-up or exit function under `-fclone-reparse`.
     STRUCTOR: Symbol = "tailor.structor";
+    /// The function refers to its records.
+    ANCHORED: Fact = "tailor-anchored";
     CLONE_RECORDS: Section = ".tailor.clones";
     TARGET_RECORDS: Section = ".tailor.targets";
 

@@ -18,5 +18,5 @@ pub use apply::inline::INLINE;
 pub use apply::marked::{MARKED, POSTPONED};
 pub use apply::prepare::PREPARE;
 pub use decide::obstacle::absolute as obstacle;
-pub use object::ANNOUNCE;
+pub use object::{ANNOUNCE, anchor_records};
 pub use restrain::{HOLD, RESTRAIN};

@@ -60,8 +60,10 @@ fn assumed(cx: &Context, machine: &Machine, function: Function, wanted: FeatureS
         return own;
     }
     let implied = machine.arch.names(own - command_line).filter_map(|name| machine.queried(name));
-    let named = function.fact(names::VERSION).unwrap_or_default();
-    let targets = named.split(',').flat_map(|name| machine.targets([name])).flatten();
+    let lists = [names::VERSION, names::STATED_TARGET].map(|list| function.fact(list));
+    let items = lists.iter().flatten().flat_map(|list| list.split(','));
+    // An item that is no target, such as `no-fma`, vouches for nothing.
+    let targets = items.flat_map(|item| machine.targets([item])).flatten();
     let vouched: FeatureSet = implied.chain(targets.map(|target| target.features)).collect();
     own & (vouched | machine.arch.level_features(0))
 }

@@ -4,7 +4,7 @@
 //! name. Tools that seal a library make such names local. So nothing names the group that holds the
 //! detection: callers reach it as the start of its section, which only the final link defines.
 
-use tailor_llvm::{Function, Global, Inst, Linkage, Module};
+use tailor_llvm::{Function, Global, Linkage, Module, Value};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
@@ -77,7 +77,9 @@ impl<'m> Runtime<'m> {
                 target::append(function, *sign, [name]);
             }
             function.attributes().add("noimplicitfloat");
-            function.calls().filter_map(Inst::callee).chain([function]).for_each(fit_float_abi);
+            let named =
+                function.insts().flat_map(|inst| inst.operands()).filter_map(Value::as_function);
+            named.chain([function]).for_each(fit_float_abi);
         }
         for symbol in functions.map(|function| *function).chain([state]) {
             symbol.set_name(&hashed(&symbol.name()));
@@ -108,7 +110,9 @@ fn fill_in<'m>(module: Module<'m>, detect: Function<'m>, tables: Tables) -> Vec<
         declaration.replace_uses_with(table);
         declaration.erase_if_unused();
     }
-    let is_detects = |at: &Global<'m>| at.is_local() && users_of(**at).contains(&detect);
+    // The linker merges literals by itself.
+    let is_detects =
+        |at: &Global<'m>| at.is_local() && !at.is_literal() && users_of(**at).contains(&detect);
     module.variables().into_iter().filter(is_detects).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use tailor_llvm::{Function, Severity};
 
-use crate::cloning::object::{records, symbols};
+use crate::cloning::object::{anchors, records, symbols};
 use crate::family::{Families, Family};
 use crate::ir::{Facts, is_cloned, names, readable};
 use crate::pass::{Context, Pass, When};
@@ -22,23 +22,22 @@ pub fn note_missed(function: Function, cause: &str) {
 }
 
 fn run(cx: &Context) {
+    let (goes_to_link, mut whole) = (cx.host.phase().precedes_link(), Vec::new());
     if let Some((families, machine)) = Families::any(cx) {
         let unit = records::unit(cx);
         for family in families.all.iter().filter(|family| family.is_dispatched()) {
             symbols::group(family);
-            records::of_family(
-                cx,
-                machine,
-                family,
-                if family.entry.is_local() { &unit } else { "" },
-            );
+            records::of_family(machine, family, if family.entry.is_local() { &unit } else { "" });
             symbols::export_as_clang(machine, family);
+            whole.extend(family.bodies().filter(|&body| symbols::is_only_dispatched(family, body)));
             remark(family);
             family.forget();
         }
     }
     records::of_targets(cx);
-    let goes_to_link = cx.host.phase().precedes_link();
+    if goes_to_link {
+        anchors::add_for_link(&whole);
+    }
     for function in cx.module.definitions() {
         if let Some(cause) = function.fact(names::MISSED).filter(|_| !is_cloned(function)) {
             function.report(

@@ -36,7 +36,16 @@ fn run(cx: &Context) {
     let used: FeatureSet =
         cx.module.definitions().into_iter().map(|at| machine.features_of(at)).collect();
     let known = || SAME_NAMES.map(|name| (name, name)).into_iter().chain(OTHER_NAMES);
-    for feature in machine.arch.names(used - cx.baseline(machine)) {
+    let mut added = used - cx.baseline(machine);
+    let (cpu, features) = cx.host.default_target();
+    // GNU's assembler has the dot products only from this version, and the directive forgets all extensions.
+    if added.contains(machine.arch.set_of(["dotprod"]))
+        && !machine.tables.enabled(&cpu, &features).contains("v8.2a")
+    {
+        cx.module.append_assembly(".arch armv8.2-a");
+        added = used;
+    }
+    for feature in machine.arch.names(added) {
         if let Some((_, extension)) = known().find(|(name, _)| *name == feature) {
             cx.module.append_assembly(&format!(".arch_extension {extension}"));
         }

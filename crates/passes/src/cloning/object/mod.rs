@@ -1,7 +1,9 @@
 //! Fits clones for the tools that take the compiler's output.
 
+pub mod anchors;
 mod directives;
 pub mod records;
 pub mod symbols;
 
+pub use anchors::add_all as anchor_records;
 pub use directives::ANNOUNCE;

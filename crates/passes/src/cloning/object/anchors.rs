@@ -1,0 +1,65 @@
+//! Has each function refer to its records, by a relocation that changes no byte. A record's section
+//! says which code it belongs to, but gold and mold keep only the sections that are referred to.
+
+use tailor_llvm::{Builder, Function, Module};
+use tailor_model::record::{SECTION, TARGETS_SECTION};
+
+use super::records::{sections, symbol};
+use crate::ir::{self, Facts, names};
+
+/// The reference is inline assembly, which would hinder any later optimizer, so it comes last.
+pub fn add_all(module: Module, has_function_sections: bool) {
+    module.definitions().into_iter().for_each(|function| _ = add(function, has_function_sections));
+}
+
+/// A link without these passes generates the code, so those functions that it will not inline get theirs now.
+pub fn add_for_link(functions: &[Function]) {
+    functions.iter().for_each(|&function| _ = add(function, true));
+}
+
+fn add(function: Function, has_function_sections: bool) -> Option<()> {
+    let mut records = sections(function);
+    records.retain(|name| [SECTION, TARGETS_SECTION].contains(&name.as_str()));
+    let is_due =
+        !records.is_empty() && !function.has_fact(names::ANCHORED) && ir::is_emitted(*function);
+    is_due.then_some(())?;
+    // The assembler knows a record's section by the name of the code's, so that name must be certain.
+    let code = function.section().unwrap_or_else(|| usual_section(function, has_function_sections));
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "._".contains(c);
+    (code.starts_with(".text") && code.chars().all(is_plain)).then_some(())?;
+    function.set_section(&code);
+    function.add_fact(names::ANCHORED);
+    let first = function.blocks().next()?.insts().find(|inst| inst.room_type().is_none())?;
+    for section in records {
+        // `?` stands for the function's own group.
+        let text = format!(
+            ".pushsection {section},\"awo?\",%progbits,{code}\n\
+             .Ltailor.record${{:uid}}:\n\
+             .popsection\n\
+             .reloc ., BFD_RELOC_NONE, .Ltailor.record${{:uid}}"
+        );
+        let call = Builder::before(first).assemble(&text, "", function.module().void(), &[], true);
+        call.attributes().copy("strictfp", function.attributes());
+    }
+    Some(())
+}
+
+/// The section that LLVM would give a function which names none.
+fn usual_section(function: Function, has_function_sections: bool) -> String {
+    let has = |name| function.attributes().has(name);
+    let heat = match function.entry_count() {
+        _ if has("cold") => ".unlikely",
+        _ if has("hot") => ".hot",
+        Some(0) => ".unlikely",
+        // With a profile, only what is hot has clones.
+        Some(_) if function.has_fact(names::VERSION) => ".hot",
+        _ => "",
+    };
+    match heat {
+        _ if has_function_sections || function.has_comdat() => {
+            format!(".text{heat}.{}", symbol(function))
+        }
+        "" => ".text".to_owned(),
+        _ => format!(".text{heat}."),
+    }
+}

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Libraries that are sealed with `ld -r` and objcopy link into one program, with any linker, and dispatch.
+set -e
+cat >kernel.c <<'E'
+__attribute__((target_clones("sse4.2", "default"))) int NAME(void) { return __builtin_cpu_supports("sse4.2"); }
+E
+echo 'int first(void), second(void), third(void); int main(void) { return first() + second() + third(); }' >main.c
+clang -c main.c
+for hosting in -fhosted -ffreestanding; do
+  for name in first second third; do tailor-cc -O2 -fPIC $hosting -DNAME=$name -c kernel.c -o $name.in.o; done
+  for tools in 'ld objcopy' 'ld.lld llvm-objcopy' 'ld.gold objcopy' 'mold objcopy'; do
+    set -- $tools
+    $1 -r first.in.o -o first.o
+    $2 --localize-hidden first.o
+    $1 -r second.in.o -o second.o
+    $2 --keep-global-symbol=second second.o
+    for linker in bfd gold lld mold; do
+      clang -fuse-ld=$linker -Wl,--gc-sections main.o first.o second.o third.in.o -o program
+      qemu-x86_64 -cpu Nehalem ./program && status=0 || status=$?
+      [ $status = 3 ]
+    done
+  done
+done
+
+# The detection is there once, even without --gc-sections.
+for name in first second third; do tailor-cc -O2 -DNAME=$name -c kernel.c -o $name.o; done
+clang main.o first.o second.o third.o -o program
+[ "$(llvm-objdump -d program | grep -c xgetbv)" = 1 ]
