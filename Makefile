@@ -3,11 +3,11 @@
 PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 GCC16 := $(TARGET)/gcc16
-C_SOURCES = $(shell find crates src/commands/verify packaging -name '*.[ch]' -o -name '*.cpp')
+C_SOURCES = $(shell find crates src/commands/verify packaging tests/loops -name '*.[ch]' -o -name '*.cpp')
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 
-.PHONY: build install demo test lint bench package random-programs real-projects
+.PHONY: build install demo test lint bench package random-programs random-loops real-projects
 
 build:
 	scripts/install-deps build
@@ -45,9 +45,14 @@ bench: build
 	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") --chart "$(TARGET)/workloads.svg" $(ARGS)
 
 # For a range of seeds: make random-programs ARGS="1 50"
-random-programs: build
-	scripts/install-deps test
+random-programs: random-loops
 	$(WITH_TAILOR) scripts/random-programs $(ARGS)
+
+# Without csmith, and with more options: make random-loops ARGS="7 --only 34"
+random-loops: build
+	scripts/install-deps test
+	cargo build --locked --release -p tailor-loops
+	$(WITH_TAILOR) "$(TARGET)/release/tailor-loops" $(ARGS)
 
 # For some of them: make real-projects ARGS="zlib lua"
 real-projects: build
