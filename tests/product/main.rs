@@ -7,6 +7,7 @@ mod dispatch;
 mod driver;
 mod fp;
 mod kernel;
+mod loops;
 mod packs;
 mod profiles;
 mod released;

@@ -8,7 +8,10 @@ use crate::sources::{self, Source, made_up};
 
 #[test]
 fn no_crate_has_a_circle() {
-    let crates = ["src", "bench/src"].map(sources::load).into_iter().chain(sources::inner_crates());
+    let crates = ["src", "bench/src", "tests/loops/src"]
+        .map(sources::load)
+        .into_iter()
+        .chain(sources::inner_crates());
     let found: Vec<_> = crates.flat_map(|sources| circles(&sources)).collect();
     assert_none("top-level modules must not import each other in a circle", &found);
 }

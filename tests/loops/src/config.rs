@@ -41,19 +41,24 @@ pub struct Config {
 impl Config {
     pub fn new(seed: u32) -> Self {
         let rng = Rng::new(seed, 0);
-        let arch = rng.weighted(&[(14, Arch::X86_64), (3, Arch::AArch64), (3, Arch::RiscV)]);
+        // By turns, so that a few seeds cover them all.
+        let arch = match seed % 8 {
+            2 => Arch::AArch64,
+            3 => Arch::RiscV,
+            _ => Arch::X86_64,
+        };
         let level = rng.weighted(&[(1, "-O0"), (2, "-O1"), (11, "-O2"), (5, "-O3"), (1, "-Os")]);
         let cloning = match level {
-            "-O2" | "-O3" => rng.weighted(&[(2, ""), (1, "-fclone=all")]),
+            "-O2" | "-O3" => rng.weighted(&[(3, ""), (1, "-fclone=all")]),
             _ => rng.weighted(&[(1, ""), (1, "-fclone"), (2, "-fclone=all")]),
         };
-        let lto = rng.weighted(&[(2, ""), (1, "-flto"), (1, "-flto=thin")]);
+        let lto = rng.weighted(&[(3, ""), (1, "-flto"), (1, "-flto=thin")]);
 
         // Debian has clang's run-time libraries for the host only.
         let native = arch == Arch::X86_64;
         let sanitizer = (native && rng.percent(15))
             .then(|| rng.pick(&[Sanitizer::Address, Sanitizer::Undefined]));
-        let profile = (native && rng.percent(12)).then(|| {
+        let profile = (native && rng.percent(10)).then(|| {
             rng.pick(&[
                 ("-fprofile-generate", "-fprofile-use"),
                 ("-fprofile-instr-generate", "-fprofile-instr-use"),
@@ -82,7 +87,9 @@ impl Config {
             position,
             when(debugs, "-g"),
             // Unrolled and interleaved loops take most of the time to compile.
-            when(rng.percent(50), "-fno-unroll-loops"),
+            when(rng.percent(65), "-fno-unroll-loops"),
+            // So do the AVX-512 clones, which qemu cannot run.
+            when(native && rng.percent(60), "-mno-avx512f"),
             when(rng.percent(60), "-fno-math-errno"),
             when(!contracts, "-ffp-contract=off"),
             when(collects, "-ffunction-sections -fdata-sections"),

@@ -50,7 +50,9 @@ impl<'a> Shell<'a> {
         let stdout = String::from_utf8_lossy(&done.stdout).into_owned();
         let failure = (!done.status.success()).then(|| {
             let errors = String::from_utf8_lossy(&done.stderr);
-            let telling = errors.lines().find(|line| line.to_lowercase().contains("error"));
+            let telling = errors.lines().find(|line| {
+                line.to_lowercase().contains("error") && !line.contains("linker command failed")
+            });
             let cause = telling.or(errors.lines().next()).or(stdout.lines().last());
             format!("{}: {:.200}", done.status, cause.unwrap_or("no message"))
         });

@@ -63,10 +63,10 @@ impl Draft<'_> {
             Arch::AArch64 => &["sve", "sve2", r#"dotprod", "sve2"#, "fp16"],
             Arch::RiscV => &["arch=+v", "arch=+zbb", r#"arch=+zba,+zbb", "arch=+v"#],
         };
-        match self.rng.below(100) {
-            0..18 => "CLONE ".into(),
-            18..28 => format!("TARGET_CLONES(\"{}\") ", self.rng.pick(lists)),
-            _ => String::new(),
+        match (self.rng.percent(self.marks), self.rng.percent(60)) {
+            (false, _) => String::new(),
+            (true, true) => "CLONE ".into(),
+            (true, false) => format!("TARGET_CLONES(\"{}\") ", self.rng.pick(lists)),
         }
     }
 

@@ -67,6 +67,8 @@ struct Draft<'a> {
     /// How many cells into `a` the pointer `b` points.
     overlap: Option<i32>,
     restrict: bool,
+    /// How many in a hundred of its functions are marked.
+    marks: u32,
     constant_trips: Option<u32>,
     /// Whether the inputs hold NaNs, infinities and huge floats.
     extremes: bool,
@@ -108,6 +110,7 @@ impl<'a> Draft<'a> {
             width: 4,
             offsets: [0; 3],
             overlap: None,
+            marks: 25,
             restrict: rng.percent(55),
             constant_trips: rng
                 .percent(15)

@@ -192,6 +192,8 @@ fn simd_sum(draft: &mut Draft) -> Body {
     let term = draft.expression(ty, draft.rng.below(2));
     let sum = format!("{pragma}{}", draft.each(&format!("r += {term};")));
     if draft.rng.percent(50) {
+        // Only a mark gets such a function cloned.
+        draft.marks = 70;
         return folds(ty, "0", sum);
     }
 
@@ -206,6 +208,7 @@ fn simd_sum(draft: &mut Draft) -> Body {
 fn float_extreme(draft: &mut Draft) -> Body {
     let ty = Float(draft.rng.pick(&[32, 64]));
     draft.set_types([ty, ty, draft.types[2]]);
+    draft.marks = 70;
     let value = draft.expression(ty, draft.rng.below(2));
     let picked = ty.libm(draft.rng.pick(&["fmin", "fmax"]), &format!("r, {value}"));
     // Adding zero hides which of two zeros was picked.
