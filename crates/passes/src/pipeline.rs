@@ -90,6 +90,7 @@ const BY_NAME: &[Pass] = &[
     queries::LIFT_HWCAP,
     queries::CPU_FEATURES,
     queries::JULIA_CPU_FEATURES,
+    queries::JULIAS_OWN_NAME,
     fp::INFER_ALL,
     fp::EXPORT,
     fp::FLAGS,

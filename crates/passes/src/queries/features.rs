@@ -22,6 +22,8 @@ pub const CPU_FEATURES: Pass = Pass {
 pub const JULIA_CPU_FEATURES: Pass =
     Pass { name: "jl-cpu-features", about: "The same as tailor-cpu-features", ..CPU_FEATURES };
 
+pub const JULIAS_OWN_NAME: Pass = Pass { name: "CPUFeatures", ..JULIA_CPU_FEATURES };
+
 pub const CHECK_FEATURES: Pass = Pass {
     name: "tailor-check-cpu-features",
     about: "Check the uses of Julia's CPU queries, and declare them pure",

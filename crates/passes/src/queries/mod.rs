@@ -9,6 +9,7 @@ mod runtime;
 
 pub use features::{
     CHECK_FEATURES, CPU_FEATURES, FOLD_FEATURES, FOLD_PRESENT_FEATURES, JULIA_CPU_FEATURES,
+    JULIAS_OWN_NAME,
 };
 pub use fold::FOLD;
 pub use lift::{LIFT, LIFT_HWCAP, askers};
