@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use tailor_llvm::Module;
 
 pub enum Source<'a> {
-    File(&'a Path),
+    /// A file, and its pack's folder, where `#include "..."` looks too.
+    File(&'a Path, &'a Path),
     Text(&'a [u8]),
 }
 
@@ -56,7 +57,10 @@ fn run(
         clang.args(["-Xclang", "-target-feature", "-Xclang", &format!("+{feature}")]);
     }
     let (name, input) = match source {
-        Source::File(path) => (path, &[][..]),
+        Source::File(path, folder) => {
+            clang.arg("-iquote").arg(Path::new(".").join(folder));
+            (path, &[][..])
+        }
         Source::Text(text) => (Path::new("-"), text),
     };
     clang.arg("--").arg(name).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -9,7 +9,7 @@ use tailor_model::packs::{Code, Constant, Demangled, Lowering};
 
 use super::clang::{self, Source};
 use super::coerce::{Plain, keep_vector_width};
-use super::{Entry, arch_of};
+use super::{Entry, arch_of, hints};
 
 /// More calls than this, one within another, are taken for recursion.
 const MAX_DEPTH: usize = 12;
@@ -89,12 +89,13 @@ impl<'m> Importer<'m> {
                 matches!(&lowering.code, Code::Function { source: other, .. } if other == source)
             });
             let features: Vec<_> = here.flat_map(|(_, lowering)| &lowering.features).collect();
-            let input = match pack.folder {
-                Some(_) => Source::File(path),
+            let input = match &pack.folder {
+                Some(folder) => Source::File(path, folder),
                 None => Source::Text(&pack.files[source]),
             };
-            clang::compile(module, &features, input)
-                .map_err(|output| format!("{source} does not compile:\n{output}"))
+            clang::compile(module, &features, input).map_err(|output| {
+                format!("{source} does not compile:\n{output}{}", hints::for_source(pack, &output))
+            })
         };
         self.compiled.entry(pack.path(source)).or_insert_with_key(compile).clone()
     }
@@ -119,9 +120,12 @@ fn wrap<'s>(
             }));
             let types: Vec<_> = arguments.iter().copied().map(Value::ty).collect();
             let signature = plain.result.function(&types);
-            let intrinsic = scratch.intrinsic_of_type(name, signature).ok_or(format!(
-                "'{name}' cannot have the type '{signature}', which is the signature of '{builtin}'"
-            ))?;
+            let intrinsic = scratch.intrinsic_of_type(name, signature).ok_or_else(|| {
+                let cause = hints::for_intrinsic(scratch, name, plain.result, &types);
+                format!(
+                    "'{name}' cannot have the type '{signature}', which is the signature of '{builtin}': {cause}"
+                )
+            })?;
             *builder.call(intrinsic, &arguments)
         }
         Code::Function { source, name } => {

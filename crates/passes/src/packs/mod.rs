@@ -8,6 +8,7 @@
 mod bind;
 mod clang;
 mod coerce;
+mod hints;
 mod import;
 mod lower;
 mod wishes;
