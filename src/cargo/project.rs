@@ -74,13 +74,13 @@ fn flags(metadata: &Value, manifest: &Utf8Path) -> Result<Vec<String>> {
             return Ok(Vec::new());
         };
         let joined = |list| match list {
-            List::Joined(text) => text,
-            List::Apart(items) => items.join(","),
+            List::Joined(text) => Some(text),
+            List::Apart(items) => (!items.is_empty()).then(|| items.join(",")),
         };
         let values = [
             ("clone", settings.clone),
-            ("clone-targets", settings.clone_targets.map(joined)),
-            ("hotspot", settings.hotspot.map(joined)),
+            ("clone-targets", settings.clone_targets.and_then(joined)),
+            ("hotspot", settings.hotspot.and_then(joined)),
         ];
         let flags: Vec<_> = values
             .into_iter()
