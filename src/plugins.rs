@@ -1,7 +1,7 @@
 //! The plugins, which travel inside the commands and are unpacked on first use.
 
 use std::fs::{self, File, Permissions};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -38,7 +38,7 @@ impl Plugin {
     pub fn cached(&self) -> Result<PathBuf> {
         let folder = cache_folder().context("neither XDG_CACHE_HOME nor HOME names a folder")?;
         let path = folder.join(self.file);
-        if !fs::metadata(&path).is_ok_and(|found| found.len() == self.contents.len() as u64) {
+        if !self.is_at(&path).unwrap_or(false) {
             self.unpack(&folder, &path)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
@@ -46,6 +46,24 @@ impl Plugin {
         access(&path, Access::READ_OK | Access::EXEC_OK)
             .with_context(|| format!("cannot load {}", path.display()))?;
         Ok(path)
+    }
+
+    /// Compares every byte, which takes about a millisecond: a crash can damage a file and leave
+    /// its size and its times as they were.
+    fn is_at(&self, path: &Path) -> std::io::Result<bool> {
+        let found = fs::metadata(path)?;
+        if found.len() != self.contents.len() as u64 || found.permissions().mode() & 0o100 == 0 {
+            return Ok(false);
+        }
+        let (mut file, mut buffer) = (File::open(path)?, vec![0; 64 << 10]);
+        for expected in self.contents.chunks(buffer.len()) {
+            let part = &mut buffer[..expected.len()];
+            file.read_exact(part)?;
+            if part != expected {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The file appears whole or not at all, so any number of compiles may race here.
