@@ -6,6 +6,7 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::interrupts::Interrupts;
 use crate::profile::{Stage, noted_outputs};
 use crate::toolchain;
 
@@ -38,7 +39,10 @@ impl std::fmt::Display for Failed {
 impl std::error::Error for Failed {}
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
-    match steps(arguments).map_err(anyhow::Error::downcast::<Failed>) {
+    let interrupts = Interrupts::defer()?;
+    let outcome = steps(arguments, &interrupts);
+    interrupts.deliver()?;
+    match outcome.map_err(anyhow::Error::downcast::<Failed>) {
         Ok(()) => {
             writeln!(
                 out,
@@ -55,12 +59,13 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     }
 }
 
-fn steps(arguments: &Arguments) -> Result<()> {
+fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
     let merger = toolchain::PROFDATA.find()?;
     let (raw, profile) = (
         tempfile::tempdir().context("cannot make a temporary folder")?,
         std::path::absolute(&arguments.output)?,
     );
+    let shell = |line: &str, stage: &Stage| shell(line, stage, interrupts);
     let build = |stage: &Stage| {
         arguments.clean.iter().chain([&arguments.build]).try_for_each(|line| shell(line, stage))
     };
@@ -85,7 +90,7 @@ fn steps(arguments: &Arguments) -> Result<()> {
     build(&Stage::Use(profile))
 }
 
-fn shell(line: &str, stage: &Stage) -> Result<()> {
+fn shell(line: &str, stage: &Stage, interrupts: &Interrupts) -> Result<()> {
     let mut shell = Command::new("sh");
     stage.impose(shell.args(["-c", line]).env_remove("LLVM_PROFILE_FILE"));
     for (variable, compiler) in [("CC", "tailor-cc"), ("CXX", "tailor-c++")] {
@@ -93,7 +98,7 @@ fn shell(line: &str, stage: &Stage) -> Result<()> {
             shell.env(variable, std::env::current_exe()?.with_file_name(compiler));
         }
     }
-    let status = shell.status().context("cannot run sh")?;
+    let status = interrupts.run(&mut shell).context("cannot run sh")?;
     if status.success() { Ok(()) } else { Err(Failed(line.to_owned(), status).into()) }
 }
 

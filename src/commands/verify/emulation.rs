@@ -14,8 +14,7 @@ use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 use tempfile::TempDir;
 
-use super::plan::locate;
-use crate::toolchain;
+use crate::{locate, toolchain};
 
 pub const NOTHING_EMULATED: &str =
     "the command started only programs that are static, sanitized or the system's";

@@ -1,6 +1,6 @@
 //! Decides which levels run, and how.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
@@ -10,6 +10,7 @@ use tailor_model::suggestion;
 use super::Arguments;
 use super::emulation::{Emulator, Program};
 use crate::host::Host;
+use crate::locate;
 
 /// One way to run the command.
 #[derive(Clone)]
@@ -120,15 +121,4 @@ fn levels(arch: &Architecture, wanted: &[String]) -> Result<Vec<usize>> {
         })
     };
     wanted.iter().map(find).collect()
-}
-
-/// The file that a shell would run for this name.
-pub fn locate(name: &Path) -> Option<PathBuf> {
-    if name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        return name.is_file().then(|| name.to_owned());
-    }
-    let runs = |path: &PathBuf| {
-        path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
-    };
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
 }
