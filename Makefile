@@ -16,7 +16,7 @@ build:
 install:
 	scripts/install-deps build
 	cargo install --locked --path . --root "$(PREFIX)"
-	ln -sf tailor-cc "$(PREFIX)/bin/tailor-c++"
+	xargs -I NAME ln -sf tailor-cc "$(PREFIX)/bin/NAME" <packaging/links
 
 package: build
 	scripts/install-deps package

@@ -19,7 +19,9 @@ fn main() {
     println!("cargo::rustc-env=TAILOR_BUILT_PREFIX={}", llvm.prefix.display());
     println!("cargo::rustc-env=TAILOR_BUILT_VERSION={}", llvm.version);
 
-    add_alias("tailor-c++", "tailor-cc");
+    for alias in include_str!("packaging/links").lines() {
+        add_alias(alias, "tailor-cc");
+    }
     if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|library| library == "gnu") {
         // The driver starts for every compile, and sooner without libgcc_s to load.
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");

@@ -1,12 +1,12 @@
-//! `tailor-cc`, and `tailor-c++`, which is a link to it.
+//! `tailor-cc`, and the links to it that `packaging/links` lists.
 
-use tailor_cc::driver::{self, Language};
+use tailor_cc::driver::{self, Name, companions};
 
 fn main() -> std::process::ExitCode {
-    let name = std::env::args_os().next().unwrap_or_default();
-    if name.as_encoded_bytes().ends_with(b"++") {
-        tailor_cc::conclude("tailor-c++", driver::run(Language::Cxx))
-    } else {
-        tailor_cc::conclude("tailor-cc", driver::run(Language::C))
-    }
+    let name = Name::of(&std::env::args_os().next().unwrap_or_default());
+    let outcome = match companions::named(&name) {
+        Some(tool) => companions::run(tool),
+        None => driver::run(&name),
+    };
+    tailor_cc::conclude(name.as_str(), outcome)
 }

@@ -1,5 +1,6 @@
 //! The `tailor` command.
 
+mod compile_commands;
 mod cpu;
 mod doctor;
 mod ext;
@@ -23,6 +24,8 @@ use crate::{opt, plugins};
 #[derive(Parser)]
 #[command(name = "tailor", version)]
 enum Command {
+    /// Print a build's compile_commands.json with clang's flags, for clang-tidy and clangd
+    CompileCommands(compile_commands::Arguments),
     /// Print this CPU's level
     Cpu(cpu::Arguments),
     /// Check that tailor can compile and run programs here
@@ -58,6 +61,7 @@ pub fn run() -> Result<ExitCode> {
     };
     let out = &mut std::io::stdout();
     match command {
+        Command::CompileCommands(arguments) => compile_commands::run(&arguments, out)?,
         Command::Cpu(arguments) => cpu::run(&arguments, out)?,
         Command::Doctor => return doctor::run(out),
         Command::Ext(command) => return ext::run(&command, out),

@@ -30,6 +30,10 @@ impl Invocation {
         Ok(Self { options, arguments, added: Vec::new() })
     }
 
+    pub fn add_to_front_end(&mut self, words: impl IntoIterator<Item = OsString>) {
+        self.added.extend(words.into_iter().flat_map(|word| ["-Xclang".into(), word]));
+    }
+
     /// The user's arguments for clang, as they were given.
     pub fn words(&self) -> Vec<OsString> {
         self.arguments.iter().flat_map(Argument::words).cloned().collect()

@@ -7,6 +7,7 @@ use anyhow::{Error, Result, ensure};
 use tailor_model::packs;
 
 use super::Invocation;
+use super::packs::included;
 use super::scan::InputLanguage;
 use crate::profile::Stage;
 
@@ -34,7 +35,7 @@ pub fn rewrite(
             // One argument has no room for the names of all the headers.
             for lines in unseen.lines() {
                 let lines = format!("-UTAILOR_INPUTS\n#ifndef __ASSEMBLER__\n{lines}\n#endif");
-                invocation.added.extend(["-Xclang".into(), lines.into()]);
+                invocation.add_to_front_end([lines.into()]);
             }
         }
         return Ok(());
@@ -77,6 +78,10 @@ impl Unseen {
         for pack in packs.iter().filter(|pack| pack.folder.is_some()) {
             files.extend(pack.files.keys().map(|name| pack.path(name)));
             all.extend(pack.files.values().flat_map(|contents| contents.iter().chain(&[0])));
+            for (path, contents) in included(pack) {
+                files.push(path);
+                all.extend(contents.into_iter().chain([0]));
+            }
         }
         Ok((!all.is_empty()).then(|| Self::new(PRAGMA, files, all)))
     }
@@ -94,14 +99,17 @@ impl Unseen {
                 _ => format!("\\{byte:03o}"),
             };
             let name: String = path.as_os_str().as_encoded_bytes().iter().map(spell).collect();
-            format!("# 1 \"{name}\" 1\n# 1 \"<command line>\" 2")
+            quietly("-Wgnu-line-marker", &format!("# 1 \"{name}\" 1\n# 1 \"<command line>\" 2"))
         });
-        markers.chain([format!(
-            "#pragma clang diagnostic push\n\
-             #pragma clang diagnostic ignored \"-Wunknown-pragmas\"\n\
-             {}\n\
-             #pragma clang diagnostic pop",
-            self.pragma
-        )])
+        markers.chain([quietly("-Wunknown-pragmas", &self.pragma)])
     }
+}
+
+fn quietly(warning: &str, lines: &str) -> String {
+    format!(
+        "#pragma clang diagnostic push\n\
+         #pragma clang diagnostic ignored \"{warning}\"\n\
+         {lines}\n\
+         #pragma clang diagnostic pop"
+    )
 }

@@ -12,10 +12,14 @@ use crate::memory_file::memory_file;
 use crate::opt::{read_input, stock_form};
 
 pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
+    define_macros(invocation);
+    translate_ir_inputs(invocation)
+}
+
+pub fn define_macros(invocation: &mut Invocation) {
     if invocation.options.fp.signaling_nans {
         invocation.added.push("-D__SUPPORT_SNAN__".into());
     }
-    translate_ir_inputs(invocation)
 }
 
 /// Shows clang each IR input in the stock form, under the input's own name.

@@ -2,11 +2,16 @@
 
 mod arguments;
 mod caches;
+pub mod companions;
 mod fp;
+mod name;
 mod packs;
+mod recorded;
+mod refused;
 mod reparsed;
 mod response;
 mod scan;
+pub mod stock;
 mod supervise;
 
 use std::ffi::OsString;
@@ -15,12 +20,13 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
 use arguments::Invocation;
+pub use name::Name;
 use scan::scan;
 use supervise::Written;
 use tailor_model::options;
 
+use crate::plugins;
 use crate::profile::Stage;
-use crate::{plugins, toolchain};
 
 #[derive(Clone, Copy)]
 pub enum Language {
@@ -32,13 +38,20 @@ pub enum Language {
 /// It attaches the plugin under `-E` too, with no header to show up in dependency files.
 const ATTACH: &str = "-UTAILOR_ATTACH\n#pragma tailor_attach";
 
-pub fn run(language: Language) -> Result<ExitCode> {
+const PREDEFINED: &str = "-D__TAILOR__=1";
+
+const HELP: &str = include_str!("help.txt");
+
+pub fn run(name: &Name) -> Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let asks_version = scan(&arguments).iter().any(|argument| argument.flag() == Some("--version"));
-    let (clang, written) = prepare(language, arguments)?;
+    let given = scan(&arguments);
+    let asks = |flag| given.iter().any(|argument| argument.flag() == Some(flag));
+    let (clang, written) = prepare(name, arguments)?;
     let cannot_run = format!("cannot run {}", clang.get_program().display());
     let status = supervise::run(clang, &written).context(cannot_run)?;
-    if asks_version {
+    if ["--help", "-help", "--help-hidden"].into_iter().any(asks) {
+        write!(std::io::stdout(), "{HELP}")?;
+    } else if asks("--version") {
         // Build systems read the compiler's identity from the first line, so ours comes last.
         writeln!(std::io::stdout(), "tailor version {}", crate::VERSION)?;
     }
@@ -46,23 +59,19 @@ pub fn run(language: Language) -> Result<ExitCode> {
 }
 
 /// The clang command that does what these arguments ask.
-pub fn command(language: Language, arguments: Vec<OsString>) -> Result<Command> {
-    Ok(prepare(language, arguments)?.0)
+pub fn command(name: impl Into<Name>, arguments: Vec<OsString>) -> Result<Command> {
+    Ok(prepare(&name.into(), arguments)?.0)
 }
 
 /// That command, and the files that it writes.
-fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Written)> {
-    let tool = match language {
-        Language::C => toolchain::CLANG,
-        Language::Cxx => toolchain::CLANG_CXX,
-    };
-    let mut clang = Command::new(tool.find()?);
+fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> {
     if arguments.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
+        let mut clang = name.clang()?;
         clang.args(arguments);
         return Ok((clang, Written::default()));
     }
 
-    let given = scan(&response::expand(arguments)?);
+    let given = scan(&response::expand(name, arguments)?);
     let mut invocation = Invocation::parse(&given)?;
     let splits_compile = |flag: &&str| {
         ["-save-temps", "--save-temps", "-fembed-bitcode"]
@@ -76,9 +85,15 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Wri
             "-fclone-reparse cannot be combined with {flag}, which runs the front end on its own"
         );
     }
+    // With this flag, clang would look for its headers beside the name that it is called by.
+    let needs_own_name = invocation.has("-no-canonical-prefixes");
+    let new_clang = || if needs_own_name { name.clang_with_flags() } else { name.clang() };
+    let mut clang = new_clang()?;
+    refused::rewrite(&mut invocation, new_clang)?;
+    recorded::rewrite(&mut invocation, name, &given);
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
-    caches::rewrite(&mut invocation, || reparsed::sources(language, &given))?;
+    caches::rewrite(&mut invocation, || reparsed::sources(name, &given))?;
     if let Some(stage) = Stage::current() {
         stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
         invocation.added.push(stage.clang_flag());
@@ -88,12 +103,13 @@ fn prepare(language: Language, arguments: Vec<OsString>) -> Result<(Command, Wri
     let plugin = plugins::FRONT_END.path()?.into_os_string();
     let mut pass_plugin = OsString::from("-fpass-plugin=");
     pass_plugin.push(&plugin);
-    let ours = ["-load".into(), plugin, pass_plugin, "-D__TAILOR__=1".into(), ATTACH.into()];
+    let ours = ["-load".into(), plugin, pass_plugin, PREDEFINED.into(), ATTACH.into()];
     // A command that only links or assembles must not warn of what we add.
-    clang.arg("--start-no-unused-arguments");
-    clang.args(ours.into_iter().flat_map(|argument| ["-Xclang".into(), argument]));
-    clang.args(&invocation.added).arg("--end-no-unused-arguments");
-    clang.args(response::fit(invocation.words())?);
+    let mut line = vec!["--start-no-unused-arguments".into()];
+    line.extend(ours.into_iter().flat_map(|argument| ["-Xclang".into(), argument]));
+    line.extend(invocation.added.iter().cloned().chain(["--end-no-unused-arguments".into()]));
+    line.extend(invocation.words());
+    clang.args(response::fit(line)?);
     clang.env(options::VARIABLE, invocation.options.encode());
     Ok((clang, written))
 }

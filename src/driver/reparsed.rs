@@ -7,7 +7,7 @@ use std::process::Stdio;
 
 use anyhow::Result;
 
-use super::Language;
+use super::Name;
 use super::scan::Argument;
 
 /// Options that only say how preprocessed text, or a list of dependencies, is printed.
@@ -28,12 +28,12 @@ const PRINTING_WITH_VALUE: [&str; 4] = ["-o", "-MF", "-MT", "-MQ"];
 
 /// Every file that the compile of this `-E` command's source reads, and its flags as one text.
 /// Text that does not compile has no object to cache, and gives nothing.
-pub fn sources(language: Language, given: &[Argument]) -> Result<Option<(Vec<PathBuf>, Vec<u8>)>> {
+pub fn sources(name: &Name, given: &[Argument]) -> Result<Option<(Vec<PathBuf>, Vec<u8>)>> {
     let kept = given.iter().filter(|argument| !is_for_printing(argument));
     let flags: Vec<_> = kept.flat_map(Argument::words).cloned().collect();
     let listing = "-w -S -emit-llvm -Xclang -disable-llvm-passes -o /dev/null -MD -MF - -MT object";
     let line = listing.split(' ').map(OsString::from).chain(flags.iter().cloned());
-    let done = super::command(language, line.collect())?.stdin(Stdio::null()).output()?;
+    let done = super::command(name.clone(), line.collect())?.stdin(Stdio::null()).output()?;
     let flags = flags.join("\0".as_ref()).into_vec();
     Ok(done.status.success().then(|| (prerequisites(&done.stdout), flags)))
 }

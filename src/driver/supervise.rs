@@ -1,17 +1,19 @@
 //! Runs clang, and removes what it leaves behind when it is interrupted or the disk is full.
 
 use std::ffi::OsStr;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use rustix::process::{
+    Pid, Signal, getpid, getppid, kill_process, set_parent_process_death_signal,
+};
+use signal_hook::consts::SIGCHLD;
 use signal_hook::iterator::Signals;
 
-const INTERRUPTS: [i32; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
+use crate::interrupts::INTERRUPTS;
 
 /// The files that a command writes.
 #[derive(Default)]
@@ -59,6 +61,7 @@ pub fn run(mut clang: Command, written: &Written) -> io::Result<ExitStatus> {
 
 /// Passes interrupts on. The child starts first, so that it ignores what our parent had us ignore.
 fn wait(mut command: Command) -> io::Result<ExitStatus> {
+    tie_to_this_process(&mut command);
     let mut child = command.spawn()?;
     let Ok(mut signals) = Signals::new(INTERRUPTS.iter().chain([&SIGCHLD])) else {
         return child.wait();
@@ -72,6 +75,20 @@ fn wait(mut command: Command) -> io::Result<ExitStatus> {
             kill_process(Pid::from_child(&child), signal)?;
         }
     }
+}
+
+/// `SIGKILL` cannot be passed on, so the kernel is asked to do that.
+#[expect(unsafe_code, reason = "only the child can ask, between its fork and its exec")]
+fn tie_to_this_process(command: &mut Command) {
+    let parent = getpid();
+    let ask = move || {
+        // A sandbox may refuse this, and the compile is still good.
+        let is_tied = set_parent_process_death_signal(Some(Signal::KILL)).is_ok();
+        let is_too_late = is_tied && getppid().is_some_and(|now| now != parent);
+        if is_too_late { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+    };
+    // SAFETY: `ask` makes two system calls, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(ask) };
 }
 
 /// When a regular file was last written. A device or a link, such as /dev/null, has no such time.

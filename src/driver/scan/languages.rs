@@ -20,12 +20,15 @@ pub enum InputLanguage {
 const LANGUAGES: [(InputLanguage, &[&str], &[&str]); 5] = [
     (
         InputLanguage::C,
-        &["c", "c++", "objective-c", "objective-c++"],
-        &["c", "C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "m", "M", "mm"],
+        &["c", "c++", "objective-c", "c++-module", "objective-c++"],
+        &[
+            "c", "C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "m", "M", "mm",
+            "cppm", "ccm", "cxxm", "c++m",
+        ],
     ),
     (InputLanguage::OpenCl, &["cl", "cl-header", "clcpp"], &["cl", "clcpp"]),
     // `-x` has such a name for each language, as in `c++-cpp-output`.
-    (InputLanguage::Preprocessed, &["cpp-output"], &["i", "ii", "mi", "mii", "cli", "clii"]),
+    (InputLanguage::Preprocessed, &["cpp-output"], &["i", "ii", "iim", "mi", "mii", "cli", "clii"]),
     (InputLanguage::Assembly, &["assembler-with-cpp"], &["S"]),
     (InputLanguage::Ir, &["ir"], &["ll"]),
 ];

@@ -20,6 +20,11 @@ const CHANGES: &str = r#"
     changed -O1 -fextension=./own ones.c
     sed -i 's/return /return 1 + /' own/portable.c; age own/*
     changed -O1 -fextension=./own ones.c
+    sed -i '1i #include "bias.h"' own/portable.c; sed -i 's/return 1 /return BIAS /' own/portable.c
+    for bias in 2 3; do
+        echo '#define BIAS' $bias >own/bias.h; age own/*
+        changed -O1 -fextension=./own ones.c
+    done
     sed -i 's/\["popcnt"\]/["sse2"]/' own/pack.toml; age own/*
     changed -O1 -fextension=./own ones.c
     printf 'int wide(void) {\n#ifdef __AVX2__\n#include "wide.h"\n#endif\nreturn 0; }\n' >wide.c
