@@ -101,6 +101,11 @@ impl Plugin {
     }
 }
 
+/// Whether a path is that of a plugin, in the cache or in memory.
+pub fn is_plugin(path: &Path) -> bool {
+    [&PASSES, &FRONT_END].iter().any(|plugin| path.to_string_lossy().contains(plugin.file))
+}
+
 fn cache_folder() -> Option<PathBuf> {
     let absolute =
         |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());

@@ -3,12 +3,16 @@
 //! What differs between two runs at one level, such as a time or an address, is no clone's fault.
 //! It is set aside word by word, so a wrong sum still shows on a line that also holds a time.
 
+use std::io;
+
+use memchr::{memchr, memchr_iter, memrchr};
 use serde::Serialize;
 
 use super::runner::Sample;
+use super::text::{Span, Text, all_equal, shared_start};
 
 /// How much of a long line is shown on each side of a difference.
-const CONTEXT: usize = 40;
+const CONTEXT: u64 = 40;
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
@@ -24,21 +28,20 @@ pub struct Comparison {
     pub varying: Vec<String>,
 }
 
-pub fn compare(baseline: &[Sample], level: &[Sample]) -> Comparison {
+pub fn compare(baseline: &[Sample], level: &[Sample]) -> io::Result<Comparison> {
     let mut comparison = Comparison::default();
     let endings = [baseline, level].map(|runs| steady(runs.iter().map(|run| run.ending)));
     comparison.note("status", endings, |ending| ending.to_string());
     for (index, (name, _)) in baseline[0].channels.iter().enumerate() {
-        let sides = [baseline, level].map(|runs| {
-            runs.iter().map(|run| run.channels[index].1.as_deref()).collect::<Vec<_>>()
-        });
+        let sides = [baseline, level]
+            .map(|runs| runs.iter().map(|run| run.channels[index].1.as_ref()).collect::<Vec<_>>());
         let written = sides.each_ref().map(|side| steady(side.iter().map(Option::is_some)));
         comparison.note(name, written, |&is| if is { "written" } else { "not written" }.to_owned());
         if written == [Some(true); 2] {
-            comparison.texts(name, sides.map(|side| side.into_iter().flatten().collect()));
+            comparison.texts(name, sides.map(|side| side.into_iter().flatten().collect()))?;
         }
     }
-    comparison
+    Ok(comparison)
 }
 
 /// The one value that all runs give.
@@ -63,74 +66,135 @@ impl Comparison {
         }
     }
 
-    fn texts(&mut self, name: &str, sides: [Vec<&[u8]>; 2]) {
-        if steady(sides.iter().flatten()).is_some() {
-            return;
+    fn texts(&mut self, name: &str, sides: [Vec<&Text>; 2]) -> io::Result<()> {
+        if sides.iter().flatten().all(|text| text.is_same_file(sides[0][0])) {
+            return Ok(());
         }
-        let is_binary = sides[0][0].contains(&0);
-        let mut lines = sides.map(|side| {
-            let lines = side.into_iter().map(|text| text.split_inclusive(|&byte| byte == b'\n'));
-            lines.collect::<Vec<_>>()
-        });
-        let (mut has_varied, mut offset) = (false, 0);
-        for number in 1.. {
-            let row: [Vec<&[u8]>; 2] = lines
-                .each_mut()
-                .map(|side| side.iter_mut().map(|text| text.next().unwrap_or_default()).collect());
-            if row.iter().flatten().all(|line| line.is_empty()) {
-                break;
-            }
-            let place = |column: usize| match is_binary {
+        let mut whole = sides[0][0].span();
+        let is_binary = whole.find(|bytes| memchr(0, bytes))? < whole.len();
+        let mut row = Row::new(sides);
+        let (mut has_varied, mut number) = (false, 0);
+        while let Some(skipped) = row.select_unequal_line()? {
+            number += skipped + 1;
+            let offset = row.spans[0].start;
+            let place = |column: u64| match is_binary {
                 true => format!("{name}, byte {}", offset + column),
                 false => format!("{name}, line {number}"),
             };
-            let differs = match row.each_ref().map(steady) {
-                [Some(expected), Some(found)] => expected != found,
-                _ => {
-                    if !std::mem::replace(&mut has_varied, true) {
-                        self.varying.push(place(0));
-                    }
-                    differs_in_a_steady_word(&row)
-                }
-            };
-            let (expected, found) = (row[0][0], row[1][0]);
-            if differs {
-                let column = expected.iter().zip(found).take_while(|(a, b)| a == b).count();
-                let [expected, found] =
-                    [expected, found].map(|line| excerpt(line, column, is_binary));
-                self.difference.get_or_insert(Difference { place: place(column), expected, found });
+            let is_steady = row.is_steady()?;
+            if !is_steady && !std::mem::replace(&mut has_varied, true) {
+                self.varying.push(place(0));
+            }
+            if is_steady || row.differs_in_a_steady_word()? {
+                let [expected, found] = row.firsts();
+                let column = shared_start(&mut [expected, found], |_, _| ())?;
+                self.difference.get_or_insert(Difference {
+                    place: place(column),
+                    expected: excerpt(expected, column, is_binary)?,
+                    found: excerpt(found, column, is_binary)?,
+                });
                 break;
             }
-            offset += expected.len();
+            row.spans.iter_mut().for_each(Span::move_past_end);
         }
+        Ok(())
     }
 }
 
-fn differs_in_a_steady_word(row: &[Vec<&[u8]>; 2]) -> bool {
-    let words = row.each_ref().map(|side| side.iter().map(|line| words(line)).collect::<Vec<_>>());
-    let most = words.iter().flatten().map(Vec::len).max().unwrap_or(0);
-    (0..most).any(|index| {
-        let sides = words.each_ref().map(|side| steady(side.iter().map(|line| line.get(index))));
-        matches!(sides, [Some(expected), Some(found)] if expected != found)
-    })
+/// The same part of each run's text: the rest of it, a line, or a word.
+struct Row<'t> {
+    spans: Vec<Span<'t>>,
+    /// How many of them, at the start, are the baseline's.
+    baselines: usize,
 }
 
-fn words(line: &[u8]) -> Vec<&[u8]> {
-    let parts = line.split(|byte| byte.is_ascii_whitespace() || b",;\0".contains(byte));
-    parts.filter(|word| !word.is_empty()).collect()
+impl<'t> Row<'t> {
+    fn new(sides: [Vec<&'t Text>; 2]) -> Self {
+        let [baseline, level] = sides.map(|mut side| {
+            side.dedup_by(|a, b| a.is_same_file(b));
+            side
+        });
+        let baselines = baseline.len();
+        Self { spans: baseline.into_iter().chain(level).map(Text::span).collect(), baselines }
+    }
+
+    /// The first run of each side.
+    fn firsts(&mut self) -> [&mut Span<'t>; 2] {
+        let (baseline, level) = self.spans.split_at_mut(self.baselines);
+        [&mut baseline[0], &mut level[0]]
+    }
+
+    /// Whether the runs of each side agree among themselves.
+    fn is_steady(&mut self) -> io::Result<bool> {
+        let mut spans = Vec::from_iter(&mut self.spans);
+        let (baseline, level) = spans.split_at_mut(self.baselines);
+        Ok(all_equal(baseline)? && all_equal(level)?)
+    }
+
+    /// Skips the whole parts that all runs share, and says whether anything differs after them.
+    /// `last_end` finds the last byte that ends a part.
+    fn skip_shared(
+        &mut self,
+        mut last_end: impl FnMut(&[u8]) -> Option<usize>,
+    ) -> io::Result<bool> {
+        let mut whole = 0;
+        let shared = shared_start(&mut Vec::from_iter(&mut self.spans), |offset, bytes| {
+            whole = last_end(bytes).map_or(whole, |index| offset + index as u64 + 1);
+        })?;
+        let differs = self.spans.iter().any(|span| span.len() > shared);
+        self.spans.iter_mut().for_each(|span| span.start += whole);
+        Ok(differs)
+    }
+
+    /// Narrows the row to the next line that is not the same in all runs, and counts those before.
+    fn select_unequal_line(&mut self) -> io::Result<Option<usize>> {
+        let mut skipped = 0;
+        let differs = self.skip_shared(|bytes| {
+            skipped += memchr_iter(b'\n', bytes).count();
+            memrchr(b'\n', bytes)
+        })?;
+        for span in &mut self.spans {
+            span.end = span.end.min(span.start + span.find(|bytes| memchr(b'\n', bytes))? + 1);
+        }
+        Ok(differs.then_some(skipped))
+    }
+
+    /// The row is a line, before and after.
+    fn differs_in_a_steady_word(&mut self) -> io::Result<bool> {
+        let lines: Vec<_> = self.spans.iter().map(|span| (span.start, span.end)).collect();
+        let mut differs = false;
+        while !differs && self.skip_shared(|bytes| bytes.iter().rposition(is_gap))? {
+            for span in &mut self.spans {
+                span.start += span.find(|bytes| bytes.iter().position(|byte| !is_gap(byte)))?;
+                span.end = span.start + span.find(|bytes| bytes.iter().position(is_gap))?;
+            }
+            differs = self.is_steady()? && !all_equal(&mut self.firsts())?;
+            for (span, &(_, end)) in self.spans.iter_mut().zip(&lines) {
+                (span.start, span.end) = (span.end, end);
+            }
+        }
+        for (span, line) in self.spans.iter_mut().zip(lines) {
+            (span.start, span.end) = line;
+        }
+        Ok(differs)
+    }
 }
 
-fn excerpt(line: &[u8], column: usize, is_binary: bool) -> String {
-    if line.is_empty() {
-        return "(the end)".to_owned();
+/// Whether a byte stands between words.
+fn is_gap(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b',' | b';' | 0)
+}
+
+fn excerpt(line: &mut Span, column: u64, is_binary: bool) -> io::Result<String> {
+    if line.len() == 0 {
+        return Ok("(the end)".to_owned());
     }
     if is_binary {
-        let bytes: Vec<_> =
-            line[column..].iter().take(16).map(|byte| format!("{byte:02x}")).collect();
-        return bytes.join(" ");
+        let bytes = line.read(column, column + 16)?;
+        return Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" "));
     }
-    let shown = &line[column.saturating_sub(CONTEXT)..line.len().min(column + CONTEXT)];
-    format!("{:?}", String::from_utf8_lossy(shown))
+    let shown = line.read(column.saturating_sub(CONTEXT), column + CONTEXT)?;
+    Ok(format!("{:?}", String::from_utf8_lossy(&shown)))
 }
 
 #[cfg(test)]
@@ -144,14 +208,17 @@ mod tests {
     fn runs(texts: &[&str]) -> Vec<Sample> {
         let sample = |text: &&str| Sample {
             ending: Ending::Status(0),
-            channels: vec![("out".to_owned(), Some(text.as_bytes().to_vec()))],
+            channels: vec![("out".to_owned(), Some(Text::copy_of(text.as_bytes()).unwrap()))],
             time: Default::default(),
         };
         texts.iter().map(sample).collect()
     }
 
     fn place(baseline: &[&str], level: &[&str]) -> Option<String> {
-        compare(&runs(baseline), &runs(level)).difference.map(|difference| difference.place)
+        compare(&runs(baseline), &runs(level))
+            .unwrap()
+            .difference
+            .map(|difference| difference.place)
     }
 
     #[test]
@@ -159,6 +226,15 @@ mod tests {
         let baseline = ["a\nsum 7 in 0.1 s\n", "a\nsum 7 in 0.2 s\n"];
         assert_eq!(place(&baseline, &["a\nsum 7 in 0.3 s\n"]), None);
         assert_eq!(place(&baseline, &["a\nsum 8 in 0.3 s\n"]).unwrap(), "out, line 2");
+    }
+
+    #[test]
+    fn words_are_matched_by_number_and_not_by_column() {
+        let baseline = ["t 1, sum 70 x", "t 1000,  sum 70 x"];
+        assert_eq!(place(&baseline, &["t 22; sum 70 x"]), None);
+        for level in ["t 22, sum 7 x", "t 22, sum 700 x", "t 22, sum 70", "t 22, sum 70 x y"] {
+            assert!(place(&baseline, &[level]).is_some(), "{level}");
+        }
     }
 
     #[test]

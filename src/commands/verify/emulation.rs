@@ -1,23 +1,19 @@
 //! Runs a command under qemu.
-//!
-//! qemu emulates one program, and the programs which that starts run natively again. So that a
-//! test suite's programs are emulated too, a preloaded library restarts each under qemu.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use object::{Architecture as Machine, Object, ObjectSymbol};
+use object::{Architecture as Machine, Object, ObjectSymbol, ReadCache};
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
-use tempfile::TempDir;
 
-use crate::{locate, toolchain};
-
-pub const NOTHING_EMULATED: &str =
-    "the command started only programs that are static, sanitized or the system's";
+use super::follower::Follower;
+use super::sightings::is_under_test;
+use crate::locate;
 
 /// These run-time libraries map more memory than qemu can track.
 const SANITIZERS: [&str; 3] = ["__asan_init", "__msan_init", "__tsan_init"];
@@ -76,8 +72,8 @@ pub struct Program {
 impl Program {
     pub fn read(path: PathBuf, host: &'static Architecture) -> Result<Self> {
         // A file may be executable and not readable.
-        let data = std::fs::read(&path).unwrap_or_default();
-        let Ok(file) = object::File::parse(&*data) else {
+        let data = File::open(&path).ok().map(ReadCache::new);
+        let Some(Ok(file)) = data.as_ref().map(object::File::parse) else {
             return Ok(Self {
                 path,
                 arch: host,
@@ -106,8 +102,7 @@ pub struct Emulator {
     qemu: PathBuf,
     /// Where a foreign program's libraries are.
     root: Option<PathBuf>,
-    /// Holds the library that follows a command into the programs it starts, and its log.
-    follower: Option<TempDir>,
+    follower: Option<Follower>,
     pub oldest: String,
     pub newest: &'static str,
 }
@@ -125,8 +120,9 @@ impl Emulator {
             program.is_foreign && root.exists() && std::env::var_os("QEMU_LD_PREFIX").is_none()
         });
         let is_hosts = kind.name == std::env::consts::ARCH;
-        if let Some(model) = oldest.filter(|_| is_hosts) {
-            // qemu checks the model before it looks at the program.
+        let model = oldest.unwrap_or(kind.oldest);
+        if is_hosts {
+            // Neither an unknown model nor a limit on memory is the program's fault.
             let probe = Command::new(&qemu).args(["-cpu", model, "/bin/true"]).output()?;
             ensure!(probe.status.success(), "{name} cannot run the CPU model '{model}'");
         }
@@ -134,8 +130,8 @@ impl Emulator {
             program,
             qemu: std::fs::canonicalize(qemu)?,
             root,
-            follower: is_hosts.then(build_follower).transpose()?,
-            oldest: oldest.unwrap_or(kind.oldest).to_owned(),
+            follower: is_hosts.then(Follower::build).transpose()?,
+            oldest: model.to_owned(),
             newest: kind.newest,
         })
     }
@@ -157,39 +153,56 @@ impl Emulator {
             Command::new(&line[0])
         };
         command.args(&line[1..]);
-        if let Some(folder) = self.follower.as_ref().map(TempDir::path) {
-            let mut preloaded = folder.join(LIBRARY).into_os_string();
-            preloaded.push(":");
-            preloaded.push(std::env::var_os("LD_PRELOAD").unwrap_or_default());
-            command.env("LD_PRELOAD", preloaded).env("TAILOR_QEMU", &self.qemu);
-            command.env("TAILOR_QEMU_CPU", model).env("TAILOR_QEMU_LOG", folder.join(LOG));
+        if let Some(follower) = &self.follower {
+            follower.attach(&mut command, &self.qemu, model);
         }
         command
     }
 
-    /// The programs that have been emulated so far.
-    pub fn programs(&self) -> BTreeSet<String> {
-        let log = self.follower.iter().flat_map(|folder| std::fs::read(folder.path().join(LOG)));
-        let log = String::from_utf8_lossy(&log.flatten().collect::<Vec<_>>()).into_owned();
-        let own = self.program.is_emulated.then_some(self.program.path.as_path());
-        let names = log.lines().map(Path::new).chain(own).filter_map(Path::file_name);
-        names.map(|name| name.display().to_string()).collect()
+    /// Says whether the runs so far must be repeated, because more programs will now be emulated.
+    pub fn widen(&self) -> Result<bool> {
+        self.follower.as_ref().map_or(Ok(false), Follower::widen)
+    }
+
+    /// What the runs so far have tested.
+    pub fn coverage(&self) -> Result<Coverage> {
+        let mut seen =
+            self.follower.as_ref().map(Follower::sightings).transpose()?.unwrap_or_default();
+        let own = self.program.path.canonicalize().unwrap_or_else(|_| self.program.path.clone());
+        // A tool of the system's that starts nothing can only be meant itself.
+        if self.program.is_emulated && (is_under_test(&own) || !seen.has_children) {
+            seen.emulated.insert(own);
+        }
+        Ok(Coverage {
+            has_used_qemu: self.program.is_emulated || !seen.emulated.is_empty(),
+            emulated: names(&seen.emulated),
+            native: names(seen.native_hosts.union(&seen.unseen)),
+        })
     }
 }
 
-const LIBRARY: &str = "follow.so";
-const LOG: &str = "emulated";
+/// The programs that hold code under test, by where they ran.
+pub struct Coverage {
+    /// If so, a difference counts, whatever else ran natively.
+    pub has_used_qemu: bool,
+    pub emulated: Vec<String>,
+    native: Vec<String>,
+}
 
-fn build_follower() -> Result<TempDir> {
-    // LD_PRELOAD has no way to quote these.
-    let is_plain = |folder: &PathBuf| !folder.to_string_lossy().contains([' ', ':']);
-    let base = Some(std::env::temp_dir()).filter(is_plain).unwrap_or_else(|| "/tmp".into());
-    let folder = TempDir::new_in(base).context("cannot make a temporary folder")?;
-    std::fs::write(folder.path().join("follow.c"), include_str!("follow.c"))?;
-    let built = Command::new(toolchain::CLANG.find()?)
-        .args(["-shared", "-fPIC", "-Wl,-z,initfirst", "follow.c", "-o", LIBRARY])
-        .current_dir(folder.path())
-        .output()?;
-    ensure!(built.status.success(), "clang failed: {}", String::from_utf8_lossy(&built.stderr));
-    Ok(folder)
+impl Coverage {
+    /// Why agreement would prove nothing.
+    pub fn gap(&self) -> Option<String> {
+        if !self.native.is_empty() {
+            return Some(format!(
+                "qemu cannot follow into a program that is static, sanitized or started with a cleared environment: {}",
+                self.native.join(", ")
+            ));
+        }
+        self.emulated.is_empty().then(|| "the command started only the system's programs".into())
+    }
+}
+
+fn names<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<String> {
+    let names = paths.into_iter().filter_map(|path| path.file_name());
+    Vec::from_iter(names.map(|name| name.display().to_string()).collect::<BTreeSet<_>>())
 }

@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub enum Input {
     /// A terminal, which nobody wants to type into once for each level.
@@ -15,13 +17,14 @@ pub enum Input {
     Stream(Arc<Recording>),
 }
 
-#[derive(Default)]
 pub struct Recording {
-    chunks: Mutex<Vec<Chunk>>,
+    file: File,
+    /// How much the file holds.
+    length: AtomicU64,
+    /// Whether the pipe has ended. The run that is furthest holds this while it waits for more.
+    has_ended: Mutex<bool>,
+    failure: OnceLock<io::Error>,
 }
-
-/// Filled by the first run that gets this far. An empty one is the end.
-type Chunk = Arc<OnceLock<Vec<u8>>>;
 
 impl Input {
     pub fn ours() -> io::Result<Self> {
@@ -32,8 +35,19 @@ impl Input {
             let start = file.stream_position()?;
             Self::File(file, start)
         } else {
-            Self::Stream(Arc::default())
+            Self::Stream(Arc::new(Recording {
+                file: tempfile::tempfile()?,
+                length: AtomicU64::new(0),
+                has_ended: Mutex::new(false),
+                failure: OnceLock::new(),
+            }))
         })
+    }
+
+    /// Fails if a run was given less than there was.
+    pub fn check(&self) -> io::Result<()> {
+        let Self::Stream(recording) = self else { return Ok(()) };
+        recording.failure.get().map_or(Ok(()), |error| Err(io::Error::other(error.to_string())))
     }
 
     /// The input from its start, for one run.
@@ -56,23 +70,33 @@ impl Input {
 
 impl Recording {
     fn feed(&self, mut run: impl Write) {
-        for chunk in (0..).map_while(|index| self.chunk(index)) {
-            let bytes = chunk.get_or_init(|| {
-                let mut bytes = vec![0; 64 << 10];
-                let length = io::stdin().read(&mut bytes).unwrap_or(0);
-                bytes[..length].to_vec()
-            });
-            if bytes.is_empty() || run.write_all(bytes).is_err() {
-                break;
+        let (mut buffer, mut position) = (vec![0; 64 << 10], 0);
+        loop {
+            match self.read_at(&mut buffer, position) {
+                Ok(count @ 1..) if run.write_all(&buffer[..count]).is_ok() => {
+                    position += count as u64;
+                }
+                Ok(_) => return,
+                Err(error) => return drop(self.failure.set(error)),
             }
         }
     }
 
-    fn chunk(&self, index: usize) -> Option<Chunk> {
-        let mut chunks = self.chunks.lock().ok()?;
-        if index == chunks.len() {
-            chunks.push(Chunk::default());
+    fn read_at(&self, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+        let is_recorded = || position < self.length.load(Ordering::Acquire);
+        if !is_recorded() {
+            let mut has_ended = self.has_ended.lock().unwrap_or_else(PoisonError::into_inner);
+            if !is_recorded() && !*has_ended {
+                let count = io::stdin().read(buffer).unwrap_or(0);
+                *has_ended = count == 0;
+                self.file.write_all_at(&buffer[..count], position)?;
+                self.length.store(position + count as u64, Ordering::Release);
+                return Ok(count);
+            }
         }
-        chunks.get(index).cloned()
+        // The file may be longer, while another run's thread is adding to it.
+        let left = usize::try_from(self.length.load(Ordering::Acquire) - position);
+        let count = buffer.len().min(left.unwrap_or(usize::MAX));
+        self.file.read_exact_at(&mut buffer[..count], position).map(|()| count)
     }
 }

@@ -2,18 +2,21 @@
 
 mod compare;
 mod emulation;
+mod follower;
 mod input;
 mod outputs;
 mod plan;
 mod report;
 mod runner;
+mod sightings;
+mod text;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use compare::Comparison;
 use plan::{Plan, Setting};
 use report::{Report, Row};
@@ -66,8 +69,8 @@ impl Trial {
         Ok(())
     }
 
-    fn against(&self, baseline: &Self) -> Comparison {
-        compare::compare(&baseline.samples, &self.samples)
+    fn against(&self, baseline: &Self) -> Result<Comparison> {
+        compare::compare(&baseline.samples, &self.samples).context("cannot compare the outputs")
     }
 }
 
@@ -97,6 +100,12 @@ fn verify(arguments: &Arguments) -> Result<Report> {
         runner.outputs.ensure_written()?;
     }
     trials[1..].iter_mut().try_for_each(|trial| trial.repeat(&runner))?;
+    if let Some((emulator, oldest)) = emulator.as_ref().zip(trials.last_mut()) {
+        while emulator.widen()? {
+            oldest.samples.clear();
+            oldest.repeat(&runner)?;
+        }
+    }
     // Runs of the baseline on both sides of the others show what drifts with the clock.
     trials[0].repeat(&runner)?;
     confirm(&mut trials, &runner)?;
@@ -109,17 +118,19 @@ fn verify(arguments: &Arguments) -> Result<Report> {
 
     let mut rows = Vec::new();
     for trial in &trials {
-        let mut row = Row::new(&trial.setting, trial.against(&trials[0]), &trial.samples);
-        if trial.setting.is_oldest_cpu {
-            let programs = emulator.iter().flat_map(emulation::Emulator::programs);
-            row.emulated = programs.collect();
-            if row.emulated.is_empty() {
-                skipped.push(plan::Skipped::new(&row.name, emulation::NOTHING_EMULATED));
-                continue;
-            }
+        let mut row = Row::new(&trial.setting, trial.against(&trials[0])?, &trial.samples);
+        if let Some(emulator) = emulator.as_ref().filter(|_| trial.setting.is_oldest_cpu) {
+            let coverage = emulator.coverage()?;
             if row.difference.is_some() && is_c_library(trial, &trials[0], &runner)? {
                 row.excuse("the C library computes other results on this CPU");
             }
+            if let Some(gap) = coverage.gap()
+                && (row.difference.is_none() || !coverage.has_used_qemu)
+            {
+                skipped.push(plan::Skipped::new(&row.name, &gap));
+                continue;
+            }
+            row.emulated = coverage.emulated;
         }
         if !(arguments.bench && trial.setting.is_native()) {
             row.seconds = None;
@@ -133,12 +144,14 @@ fn verify(arguments: &Arguments) -> Result<Report> {
 fn confirm(trials: &mut [Trial], runner: &Runner) -> Result<()> {
     let Some((baseline, others)) = trials.split_first_mut() else { return Ok(()) };
     for _ in 0..CONFIRMATIONS {
-        let mut suspects: Vec<_> = others
-            .iter_mut()
-            .filter(|trial| trial.against(baseline).difference.is_some())
+        let mut suspects = Vec::new();
+        for trial in others.iter_mut() {
             // A hang is too costly to repeat so often.
-            .filter(|trial| trial.samples.len() < 2 || trial.samples[0].ending != Ending::TimedOut)
-            .collect();
+            let hangs = trial.samples.len() > 1 && trial.samples[0].ending == Ending::TimedOut;
+            if !hangs && trial.against(baseline)?.difference.is_some() {
+                suspects.push(trial);
+            }
+        }
         if suspects.is_empty() {
             break;
         }
@@ -151,5 +164,5 @@ fn confirm(trials: &mut [Trial], runner: &Runner) -> Result<()> {
 /// Whether the baseline gives the oldest CPU's results once glibc is held to that CPU's code.
 fn is_c_library(oldest: &Trial, baseline: &Trial, runner: &Runner) -> Result<bool> {
     let plain = runner.run(&Setting { has_plain_libc: true, ..baseline.setting.clone() })?;
-    Ok(compare::compare(&[plain], &oldest.samples).difference.is_none())
+    Ok(compare::compare(&[plain], &oldest.samples)?.difference.is_none())
 }

@@ -1,11 +1,13 @@
 //! The files that a command is said to write. Each run finds them as the first run did.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+
+use super::text::Text;
 
 pub struct Outputs(Vec<Output>);
 
@@ -16,7 +18,7 @@ struct Output {
 }
 
 struct Original {
-    contents: Vec<u8>,
+    contents: Text,
     modified: SystemTime,
     permissions: Permissions,
 }
@@ -40,11 +42,12 @@ impl Outputs {
     }
 
     /// Each file's name, and its contents if the last run wrote it.
-    pub fn collect(&self) -> Result<Vec<(String, Option<Vec<u8>>)>> {
+    pub fn collect(&self) -> Result<Vec<(String, Option<Text>)>> {
         let read = |output: &Output| {
             let name = output.path.display().to_string();
-            let contents = output.is_written().then(|| fs::read(&output.path)).transpose();
-            Ok((format!("file {name}"), contents.with_context(|| format!("cannot read {name}"))?))
+            let contents =
+                output.is_written().then(|| Text::copy_of(File::open(&output.path)?)).transpose();
+            Ok((format!("file {name}"), contents.with_context(|| format!("cannot copy {name}"))?))
         };
         self.0.iter().map(read).collect()
     }
@@ -65,8 +68,10 @@ impl Output {
             return false;
         };
         // A clock may be too coarse to tell two writes apart.
-        let is_changed =
-            |original: &Original| fs::read(&self.path).is_ok_and(|now| now != original.contents);
+        let is_changed = |original: &Original| {
+            let now = File::open(&self.path).and_then(Text::new);
+            now.and_then(|now| now.equals(&original.contents)).is_ok_and(|is_same| !is_same)
+        };
         Some(now) != before || self.original.as_ref().is_some_and(is_changed)
     }
 
@@ -75,7 +80,7 @@ impl Output {
             return if self.path.exists() { fs::remove_file(&self.path) } else { Ok(()) };
         };
         let mut file = File::create(&self.path)?;
-        file.write_all(&original.contents)?;
+        original.contents.copy_to(&mut file)?;
         file.set_permissions(original.permissions.clone())?;
         file.set_modified(original.modified)
     }
@@ -88,5 +93,5 @@ fn original(path: &Path) -> Result<Option<Original>> {
     };
     ensure!(found.is_file(), "it is not a regular file");
     let (modified, permissions) = (found.modified()?, found.permissions());
-    Ok(Some(Original { contents: fs::read(path)?, modified, permissions }))
+    Ok(Some(Original { contents: Text::copy_of(File::open(path)?)?, modified, permissions }))
 }

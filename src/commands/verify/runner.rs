@@ -1,9 +1,9 @@
 //! Runs the command once, and records all that it does.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::fs::File;
-use std::io::{IsTerminal, Read, Seek};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,6 +20,7 @@ use super::emulation::Emulator;
 use super::input::Input;
 use super::outputs::Outputs;
 use super::plan::Setting;
+use super::text::Text;
 
 /// Nothing is said of progress before this long.
 const QUIET: Duration = Duration::from_secs(2);
@@ -60,7 +61,7 @@ impl fmt::Display for Ending {
 pub struct Sample {
     pub ending: Ending,
     /// Each stream and file by name. A file that was not written has no contents.
-    pub channels: Vec<(String, Option<Vec<u8>>)>,
+    pub channels: Vec<(String, Option<Text>)>,
     pub time: Duration,
 }
 
@@ -84,6 +85,8 @@ pub struct Runner<'a> {
     signal: Arc<AtomicUsize>,
     start: Instant,
     runs: Cell<usize>,
+    /// Each distinct text that a run has written.
+    texts: RefCell<Vec<Text>>,
 }
 
 impl<'a> Runner<'a> {
@@ -104,6 +107,7 @@ impl<'a> Runner<'a> {
             signal,
             start: Instant::now(),
             runs: Cell::new(0),
+            texts: RefCell::default(),
         })
     }
 
@@ -120,16 +124,32 @@ impl<'a> Runner<'a> {
             child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let (ending, time) = self.wait(child, began, &setting.name)?;
 
-        let mut errors = contents(stderr)?;
-        if !setting.is_native() {
-            errors = without_qemu_notes(&errors);
-        }
+        self.input.check().context("cannot keep standard input in a temporary file")?;
+
+        let errors = if setting.is_native() { Ok(stderr) } else { without_qemu_notes(stderr) };
+        let errors = errors.context("cannot keep standard error in a temporary file")?;
         let mut channels = vec![
-            ("standard output".to_owned(), Some(contents(stdout)?)),
-            ("standard error".to_owned(), Some(errors)),
+            ("standard output".to_owned(), Some(Text::new(stdout)?)),
+            ("standard error".to_owned(), Some(Text::new(errors)?)),
         ];
         channels.extend(self.outputs.collect()?);
+        for text in channels.iter_mut().filter_map(|(_, text)| text.as_mut()) {
+            self.share(text).context("cannot read a temporary file")?;
+        }
         Ok(Sample { ending, channels, time })
+    }
+
+    /// Runs that agree keep one file between them.
+    fn share(&self, text: &mut Text) -> io::Result<()> {
+        let mut texts = self.texts.borrow_mut();
+        for earlier in texts.iter() {
+            if earlier.equals(text)? {
+                *text = earlier.clone();
+                return Ok(());
+            }
+        }
+        texts.push(text.clone());
+        Ok(())
     }
 
     fn command(&self, setting: &Setting) -> Command {
@@ -205,24 +225,22 @@ impl Drop for Progress {
     }
 }
 
-fn contents(mut file: File) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 /// qemu warns of features that it cannot emulate, and comments on a crash.
-fn without_qemu_notes(errors: &[u8]) -> Vec<u8> {
+fn without_qemu_notes(mut errors: File) -> io::Result<File> {
+    const LONGEST_NOTE: u64 = 4096;
     let is_note = |line: &[u8]| {
-        let text = String::from_utf8_lossy(line);
-        text.starts_with("qemu: uncaught target signal")
-            || (text.starts_with("qemu-") && text.contains(": warning: "))
+        line.starts_with(b"qemu: uncaught target signal")
+            || (line.starts_with(b"qemu-") && memchr::memmem::find(line, b": warning: ").is_some())
     };
-    errors
-        .split_inclusive(|&byte| byte == b'\n')
-        .filter(|line| !is_note(line))
-        .flatten()
-        .copied()
-        .collect()
+    errors.rewind()?;
+    let (mut errors, mut kept) = (BufReader::new(errors), BufWriter::new(tempfile::tempfile()?));
+    let (mut piece, mut starts_line) = (Vec::new(), true);
+    while errors.by_ref().take(LONGEST_NOTE).read_until(b'\n', &mut piece)? > 0 {
+        if !(starts_line && is_note(&piece)) {
+            kept.write_all(&piece)?;
+        }
+        starts_line = piece.ends_with(b"\n");
+        piece.clear();
+    }
+    Ok(kept.into_inner()?)
 }

@@ -62,6 +62,43 @@ fn a_leaked_instruction_is_caught_even_behind_a_script() {
 }
 
 #[test]
+fn a_system_program_is_emulated_if_it_loads_code_under_test() {
+    let sandbox = Sandbox::with(
+        "early.c",
+        r#"__attribute__((constructor)) void leak(void) { __asm__("pshufb %xmm0, %xmm0"); }"#,
+    );
+    sandbox.write("Makefile", "check:\n\t@bash -c 'enable -f ./early.so nothing 2>&-; true'\n");
+    let report = differs(&sandbox, "tailor-cc -shared early.c -o early.so; tailor verify make");
+    assert_matches(&report, r"qemu\) +DIFFERS in status +\(emulated: bash\)");
+    let report = sandbox.ok("tailor verify --qemu-cpu Nehalem make");
+    assert_matches(&report, r"qemu\) +same +\(emulated: bash\)");
+}
+
+#[test]
+fn what_escapes_qemu_is_no_agreement() {
+    let sandbox = Sandbox::with("a.c", "int main(void) { return 0; }");
+    sandbox.ok("tailor-cc a.c; tailor-cc -static a.c -o whole; tailor-cc -fsanitize=address a.c -o checked");
+    for (line, reason) in [
+        ("./a.out; ./whole", "qemu cannot follow.*: whole"),
+        ("./a.out; ASAN_OPTIONS=detect_leaks=0 ./checked", "qemu cannot follow.*: checked"),
+        ("./a.out; env -i ./a.out", "qemu cannot follow.*: a.out"),
+        ("ls; true", "the command started only the system's"),
+    ] {
+        let report = sandbox.ok(&format!("tailor verify --levels x86-64 -- sh -c '{line}'"));
+        assert_matches(&report, &format!(r"qemu\) +not run: {reason}"));
+    }
+}
+
+#[test]
+fn input_and_output_may_be_larger_than_memory() {
+    let sandbox = Sandbox::new();
+    // One line, which ends in a word that varies.
+    let line = shell("--levels x86-64,x86-64-v2 -o out", "tee out; echo \" $$\"");
+    let report = sandbox.ok(&format!("head -c 70M /dev/zero | (ulimit -v 60000; {line})"));
+    assert_matches(&report, r"x86-64-v2 +same[\s\S]*varies.*standard output");
+}
+
+#[test]
 fn a_foreign_program_runs_at_its_own_levels() {
     let sandbox = sandbox();
     let report = sandbox.ok(
