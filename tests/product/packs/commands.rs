@@ -57,6 +57,22 @@ fn check_finds_faults_under_emulation_and_says_what_it_could_not_compare() {
     assert_matches(&done.stdout, r"p/pack.toml:9:\d+: error: .*undeclared function 'count_ones'");
 }
 
+#[test]
+fn a_lowering_that_does_not_fit_is_told_why() {
+    for (edit, cause) in [
+        (
+            "sed -i s/ctpop/ctlz/ p/pack.toml",
+            r"more arguments, which 'constants' can give, as in \[false\]",
+        ),
+        ("sed -i s/ctpop/sqrt/ p/pack.toml", "it has no overload for these types"),
+        ("echo 'float4 v;' >> p/portable.c", r#"compiled on its own.*#include "builtins.h""#),
+    ] {
+        let error = Sandbox::with("a.c", "long f(unsigned long x) { return count_ones(x); }")
+            .fails(&format!("tailor ext new p; {edit}; tailor-cc -O2 -fextension=./p -c a.c"));
+        assert_matches(&error, cause);
+    }
+}
+
 /// Runs each `sh` block. The lines of a `text` block must be among the last one's output, in
 /// order, with `...` for anything.
 #[test]
