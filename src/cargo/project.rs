@@ -94,3 +94,14 @@ fn flags(metadata: &Value, manifest: &Utf8Path) -> Result<Vec<String>> {
     };
     read().with_context(|| format!("{manifest}: in metadata.tailor"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_list_sets_nothing() {
+        let metadata = serde_json::json!({"tailor": {"hotspot": [], "clone-targets": ["avx2"]}});
+        assert_eq!(flags(&metadata, "Cargo.toml".into()).unwrap(), ["-fclone-targets=avx2"]);
+    }
+}
