@@ -48,8 +48,7 @@ impl Plugin {
         Ok(path)
     }
 
-    /// Compares every byte, which takes about a millisecond: a crash can damage a file and leave
-    /// its size and its times as they were.
+    /// Compares every byte, because a crash can damage a file and leave its size and its times.
     fn is_at(&self, path: &Path) -> std::io::Result<bool> {
         let found = fs::metadata(path)?;
         if found.len() != self.contents.len() as u64 || found.permissions().mode() & 0o100 == 0 {

@@ -13,6 +13,7 @@ mod response;
 mod scan;
 pub mod stock;
 mod supervise;
+pub mod watchdog;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -99,7 +100,11 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> 
         invocation.added.push(stage.clang_flag());
     }
 
-    let written = Written { outputs: invocation.written(), rules: invocation.dependency_files() };
+    let written = Written {
+        outputs: invocation.written(),
+        rules: invocation.dependency_files(),
+        by_several_jobs: invocation.has_several_jobs(),
+    };
     let plugin = plugins::FRONT_END.path()?.into_os_string();
     let mut pass_plugin = OsString::from("-fpass-plugin=");
     pass_plugin.push(&plugin);

@@ -13,6 +13,7 @@ use rustix::process::{
 use signal_hook::consts::SIGCHLD;
 use signal_hook::iterator::Signals;
 
+use super::watchdog::Watchdog;
 use crate::interrupts::INTERRUPTS;
 
 /// The files that a command writes.
@@ -21,6 +22,8 @@ pub struct Written {
     pub outputs: Vec<PathBuf>,
     /// Those that hold Make rules.
     pub rules: Vec<PathBuf>,
+    /// Clang starts other processes to write them.
+    pub by_several_jobs: bool,
 }
 
 /// Runs the command. If an interrupt ends it, that ends this process too,
@@ -31,7 +34,10 @@ pub fn run(mut clang: Command, written: &Written) -> io::Result<ExitStatus> {
     let scratch = tempfile::Builder::new().prefix("tailor-").tempdir().ok();
     clang.envs(scratch.iter().map(|scratch| ("TMPDIR", scratch.path())));
     let start = scratch.as_ref().and_then(|scratch| fs::metadata(scratch).ok()?.modified().ok());
+    let watched = scratch.as_ref().filter(|_| written.by_several_jobs);
+    let watchdog = watched.and_then(|scratch| Watchdog::start(scratch.path()).ok());
     let status = wait(clang)?;
+    drop(watchdog);
     if status.success() {
         return Ok(status);
     }

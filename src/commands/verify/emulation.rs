@@ -124,7 +124,9 @@ impl Emulator {
         if is_hosts {
             // Neither an unknown model nor a limit on memory is the program's fault.
             let probe = Command::new(&qemu).args(["-cpu", model, "/bin/true"]).output()?;
-            ensure!(probe.status.success(), "{name} cannot run the CPU model '{model}'");
+            let complaint = String::from_utf8_lossy(&probe.stderr);
+            let cause = complaint.lines().last().map_or(probe.status.to_string(), str::to_owned);
+            ensure!(probe.status.success(), "{name} cannot run the CPU model '{model}': {cause}");
         }
         Ok(Self {
             program,
