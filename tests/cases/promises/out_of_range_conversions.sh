@@ -3,7 +3,7 @@
 set -e
 cat >a.c <<'E'
 int printf(const char *, ...);
-enum { VALUES = 24, LENGTH = 131 };
+enum { VALUES = 24, LENGTH = 143 };
 const double values[VALUES] = {0, 1.5, -0.5, -1, -3.75, 127.5, 200, 300, -200, 40000, 70000, -40000, 3e9, -3e9,
   0x1p31, -0x1p31, 5e9, -7e12, 0x1p62, 1.5 * 0x1p62, 1e19, -1e19, 1e30, __builtin_nan("")};
 #define CONVERT(name, From, To) \
@@ -24,8 +24,13 @@ const double values[VALUES] = {0, 1.5, -0.5, -1, -3.75, 127.5, 200, 300, -200, 4
   X(From##_i16, From, short) X(From##_u16, From, unsigned short) X(From##_i32, From, int) \
   X(From##_u32, From, unsigned) X(From##_i64, From, long) X(From##_u64, From, unsigned long)
 INTEGERS(CONVERT, float) INTEGERS(CONVERT, double)
+#ifndef __riscv
+CONVERT(half_u16, _Float16, unsigned short)
+#else
+void try_half_u16(void) {}
+#endif
 #define TRY(name, From, To) try_##name();
-int main(void) { INTEGERS(TRY, float) INTEGERS(TRY, double) }
+int main(void) { INTEGERS(TRY, float) INTEGERS(TRY, double) try_half_u16(); }
 E
 agree() { # The runner, and the levels.
   runner=$1 && shift
@@ -40,7 +45,7 @@ for lto in '' '-flto=thin -fuse-ld=lld'; do
   clang -O2 -fno-vectorize -fno-slp-vectorize a.c -o scalar
   ./scalar | diff - first
   tailor-cc --target=aarch64-linux-gnu -static -O2 -fclone=all $lto a.c -o a
-  agree 'qemu-aarch64 -cpu max' aarch64 aarch64-sve aarch64-sve2
+  agree 'qemu-aarch64 -cpu max,sve-default-vector-length=32' aarch64 aarch64-dotprod aarch64-sve aarch64-sve2
 done
 tailor-cc --target=riscv64-linux-gnu -static -O2 -fclone=all a.c -o a
 agree 'qemu-riscv64 -cpu max' riscv64 riscv64-v

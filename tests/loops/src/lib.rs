@@ -11,15 +11,13 @@ mod shell;
 mod trial;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
-use std::thread;
+use std::{fmt, thread};
 
 use anyhow::{Context, Result, bail};
-
 use seed::Seed;
 use shell::Shell;
 

@@ -61,9 +61,14 @@ pub const PIN: Pass = Pass {
 /// where unrolling makes both factors constants. Each version of a function would have its own share.
 fn pin(cx: &Context) {
     let Some((families, _)) = Families::any(cx) else { return };
-    let calls = families.all.iter().flat_map(|family| family.bodies()).flat_map(Function::calls);
-    for call in calls.filter(|&call| is_strict_fmuladd(call)) {
-        call.set_callee(cx.module.intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"));
+    families.all.iter().flat_map(|family| family.bodies()).for_each(pin_in);
+}
+
+pub fn pin_in(function: Function) {
+    for call in function.calls().filter(|&call| is_strict_fmuladd(call)) {
+        call.set_callee(
+            function.module().intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"),
+        );
     }
 }
 

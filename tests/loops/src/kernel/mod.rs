@@ -8,10 +8,11 @@ mod forms;
 mod shapes;
 mod types;
 
-use crate::config::{Arch, Config, Sanitizer};
-use crate::rng::Rng;
 use forms::Form;
 use types::{TYPES, Type};
+
+use crate::config::{Arch, Config, Sanitizer};
+use crate::rng::Rng;
 
 pub struct Kernel {
     pub number: u32,

@@ -22,21 +22,25 @@ pub fn note_missed(function: Function, cause: &str) {
 }
 
 fn run(cx: &Context) {
-    let (goes_to_link, mut whole) = (cx.host.phase().precedes_link(), Vec::new());
+    let goes_to_link = cx.host.phase().precedes_link();
     if let Some((families, machine)) = Families::any(cx) {
         let unit = records::unit(cx);
         for family in families.all.iter().filter(|family| family.is_dispatched()) {
             symbols::group(family);
             records::of_family(machine, family, if family.entry.is_local() { &unit } else { "" });
             symbols::export_as_clang(machine, family);
-            whole.extend(family.bodies().filter(|&body| symbols::is_only_dispatched(family, body)));
+            // No other file calls these, and this one has been through the inliner.
+            for body in family.bodies().filter(|_| goes_to_link) {
+                body.attributes().remove("alwaysinline");
+                body.attributes().add("noinline");
+            }
             remark(family);
             family.forget();
         }
     }
     records::of_targets(cx);
     if goes_to_link {
-        anchors::add_for_link(&whole);
+        anchors::add_for_link(cx.module);
     }
     for function in cx.module.definitions() {
         if let Some(cause) = function.fact(names::MISSED).filter(|_| !is_cloned(function)) {

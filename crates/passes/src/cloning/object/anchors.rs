@@ -13,8 +13,9 @@ pub fn add_all(module: Module, has_function_sections: bool) {
 }
 
 /// A link without these passes generates the code, so those functions that it will not inline get theirs now.
-pub fn add_for_link(functions: &[Function]) {
-    functions.iter().for_each(|&function| _ = add(function, true));
+pub fn add_for_link(module: Module) {
+    let whole = module.definitions().into_iter().filter(|at| at.attributes().has("noinline"));
+    whole.for_each(|function| _ = add(function, true));
 }
 
 fn add(function: Function, has_function_sections: bool) -> Option<()> {

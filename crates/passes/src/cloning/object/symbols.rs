@@ -19,7 +19,7 @@ pub fn group(family: &Family) {
 }
 
 /// Whether nothing refers to a body but its entry, itself, and LLVM's own lists.
-pub fn is_only_dispatched<'m>(family: &Family<'m>, body: Function<'m>) -> bool {
+fn is_only_dispatched<'m>(family: &Family<'m>, body: Function<'m>) -> bool {
     fn is_inner<'m>(user: Value<'m>, inside: [Function<'m>; 2]) -> bool {
         match (user.as_inst(), user.as_global()) {
             (Some(inst), _) => inside.contains(&inst.function()),

@@ -25,17 +25,27 @@ pub fn settle<'m>(
             Opcode::LLVMFPToUI => false,
             _ => continue,
         };
-        let Some(format @ (Format::Float | Format::Double)) = format(inst.operand(0).ty()) else {
-            continue;
-        };
-        let to = Conversion { builder: Builder::before(inst), inst, format };
+        let (builder, is_vector) = (Builder::before(inst), inst.ty().is_vector());
         let (bits, isa) = (inst.ty().scalar().int_bits().unwrap_or(0), machine.arch.isa);
-        let is_vector = inst.ty().is_vector();
-        let value = inst.operand(0);
-        // NEON converts doubles to 64 bits and wraps, where the scalar instruction saturates.
-        let wraps_in_vectors = isa == Isa::AArch64
-            && format == Format::Double
-            && (is_vector || cx.host.phase().precedes_link());
+        let (value, format) = match (inst.operand(0), format(inst.operand(0).ty())) {
+            (value, Some(format @ (Format::Float | Format::Double))) => (value, format),
+            // The baselines convert a half by way of a float.
+            (value, Some(Format::Half)) if at_any_cost && bits <= 64 => {
+                let floats = value.ty().with_scalar(cx.module.float());
+                let wider = builder.cast(Opcode::LLVMFPExt, value, floats);
+                inst.set_operand(0, wider);
+                (wider, Format::Float)
+            }
+            _ => continue,
+        };
+        let to = Conversion { builder, inst, format };
+        // In lanes of 64 bits, Arm converts to that width and wraps, where its scalar instruction saturates.
+        let may_have_wide_lanes = match format {
+            _ if cx.host.phase().precedes_link() => at_any_cost || format == Format::Double,
+            Format::Double => is_vector,
+            _ => inst.ty().is_scalable() && inst.ty().lanes() < Some(4),
+        };
+        let wraps_in_vectors = isa == Isa::AArch64 && may_have_wide_lanes;
         let result = match (bits, isa) {
             (2..32, _) if wraps_in_vectors => to.narrowed(to.saturated(value, true)),
             (2..32, _) => to.narrowed(to.signed(value, 32)),

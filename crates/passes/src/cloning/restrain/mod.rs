@@ -4,6 +4,7 @@ mod alignment;
 mod bfloat;
 mod conversions;
 mod routines;
+mod shifts;
 mod widths;
 
 use tailor_llvm::Function;
@@ -12,12 +13,13 @@ use tailor_model::target::DEFAULT;
 use super::decide;
 use crate::arch::Machine;
 use crate::family::Family;
+use crate::fp;
 use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
 
 pub const RESTRAIN: Pass = Pass {
     name: "tailor-restrain-clones",
-    about: "Keep clones from checking alignment, inlining wide atomics and converting differently",
+    about: "Keep clones from checking alignment, inlining wide atomics, or converting or shifting otherwise",
     when: When::Finishing,
     run,
 };
@@ -49,6 +51,7 @@ fn run(cx: &Context) {
             continue;
         };
         conversions::settle(cx, machine, function, true);
+        shifts::mask_counts(machine, function, cx.host.phase().precedes_link());
         if version != DEFAULT {
             alignment::forget(machine, function, false);
         }
@@ -70,10 +73,14 @@ fn hold(cx: &Context) {
         }
         if !function.has_fact(names::VERSION) {
             conversions::settle(cx, machine, function, false);
+            shifts::mask_counts(machine, function, true);
         }
         if follows_width(cx, machine, function) {
             function.attributes().remove("alwaysinline");
             function.attributes().add("noinline");
+        } else if machine.arch.has_ordered_reductions {
+            // Once inlined, a multiply-add may become a step of a sum.
+            fp::pin_contractions(function);
         }
     }
 }
