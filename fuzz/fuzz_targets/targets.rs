@@ -18,6 +18,10 @@ impl CpuTables for Tables {
         self.0.feature(feature).or_else(|| Some(self.0.set_of((self.0.respell)(feature)?)))
     }
 
+    fn untestable(&self, name: &str) -> Option<Vec<String>> {
+        (name == "untestable").then(|| vec![name.to_owned()])
+    }
+
     fn is_foreign(&self, name: &str) -> bool {
         name == "foreign"
     }

@@ -15,6 +15,8 @@ pub trait CpuTables {
     fn cpu(&self, name: &str) -> Option<FeatureSet>;
     /// A feature that code can be compiled for, with all that it implies.
     fn implied(&self, feature: &str) -> Option<FeatureSet>;
+    /// For a name of this architecture's, the features in it that no program can test for.
+    fn untestable(&self, name: &str) -> Option<Vec<String>>;
     /// Whether a name is a CPU or feature of another architecture.
     fn is_foreign(&self, name: &str) -> bool;
     fn cpu_names(&self) -> Vec<&str>;
@@ -59,17 +61,10 @@ impl Target {
         tables: &impl CpuTables,
         text: &str,
     ) -> Result<Option<Self>, TargetError> {
-        // Dispatch orders targets by their features, so a RISC-V priority decides nothing.
-        let text = text.split_once(";priority=").map_or(text, |(text, _)| text).trim();
-        if text == DEFAULT {
+        let parts = parts(text);
+        if parts == [DEFAULT] {
             return Ok(None);
         }
-        let parts: Vec<_> = text
-            .split('+')
-            .map(|part| part.trim())
-            .map(|part| part.strip_prefix("arch=").unwrap_or(part))
-            .filter(|part| !part.is_empty())
-            .collect();
         if parts.is_empty() {
             return Err(TargetError::Empty);
         }
@@ -92,7 +87,7 @@ impl Target {
                 target.features =
                     target.features | arch.set_of(emitted.map(|feature| feature.name));
                 target.tune = Some(part.to_owned());
-            } else {
+            } else if tables.untestable(part).is_none() {
                 unknown.push(part);
             }
         }
@@ -118,6 +113,21 @@ impl Target {
         Ok(targets)
     }
 
+    /// A warning for each feature that a list names and that its targets go without.
+    pub fn omissions(
+        tables: &impl CpuTables,
+        list: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for text in rejoin(list) {
+            let names = parts(&text).into_iter().filter_map(|part| tables.untestable(part));
+            warnings.extend(names.flatten().map(|name| {
+                format!("'{name}' is left out of the clone target '{text}', because tailor cannot test a CPU for it")
+            }));
+        }
+        warnings
+    }
+
     /// Dispatch tries higher ranks first. A target outranks every target that it holds.
     pub fn rank(&self, arch: &Architecture) -> impl Ord + use<> {
         let touches =
@@ -129,6 +139,16 @@ impl Target {
     pub fn suffix(&self) -> String {
         self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
     }
+}
+
+fn parts(text: &str) -> Vec<&str> {
+    // Dispatch orders targets by their features, so a RISC-V priority decides nothing.
+    let text = text.split_once(";priority=").map_or(text, |(text, _)| text);
+    let parts = text.split('+').map(str::trim);
+    parts
+        .map(|part| part.strip_prefix("arch=").unwrap_or(part))
+        .filter(|part| !part.is_empty())
+        .collect()
 }
 
 /// Undoes the split of a list at the commas inside RISC-V's `arch=+zbb,+zbc`.
@@ -194,6 +214,10 @@ mod tests {
             Some(X86_64.feature(feature)? | X86_64.set_of(below))
         }
 
+        fn untestable(&self, name: &str) -> Option<Vec<String>> {
+            (name == "egpr").then(|| vec![name.to_owned()])
+        }
+
         fn is_foreign(&self, name: &str) -> bool {
             ["sve2", "power9"].contains(&name)
         }
@@ -231,6 +255,13 @@ mod tests {
     fn a_risc_v_list_of_extensions_is_one_target() {
         assert_eq!(suffixes("arch=+avx2,+bmi;priority=2,arch=+fma"), ["avx2_bmi", "fma"]);
         assert_eq!(suffixes("arch=rv64gcv,fp16,armv9-a,riscv64-b,avx2"), ["avx2"]);
+    }
+
+    #[test]
+    fn what_cannot_be_tested_is_left_out_with_a_warning() {
+        assert_eq!(resolve("avx2+egpr").unwrap()[0].features, resolve("avx2").unwrap()[0].features);
+        let warnings = Target::omissions(&Tables, ["avx2+egpr", "fma", "sve2"]);
+        assert!(matches!(&warnings[..], [only] if only.starts_with("'egpr' is left out")));
     }
 
     #[test]

@@ -15,6 +15,7 @@ const START: &[Pass] = &[
     reparse::LINK,
     intake::DEFAULT_TARGET,
     intake::ANNOTATIONS,
+    intake::CLONE_TARGETS,
     options::APPLY,
     queries::CHECK_FEATURES,
     // Settle what each operation means, so that every clone inherits it.

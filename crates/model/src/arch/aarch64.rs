@@ -131,4 +131,8 @@ const FEATURES: &[Feature] = &[
     hwcap2("sme-i16i64", 24).on_request(),
     hwcap2("sme-f64f64", 25).on_request(),
     hwcap2("sme2", 37).on_request(),
+    hwcap2("sve2p1", 36).on_request(),
+    hwcap2("sme2p1", 38).on_request(),
+    hwcap2("hbc", 44).on_request(),
+    hwcap2("lse128", 47).on_request(),
 ];

@@ -113,6 +113,13 @@ const FEATURES: &[Feature] = &[
     vector("zvksed", 24).on_request(),
     vector("zvksh", 25).on_request(),
     vector("zvkt", 26).on_request(),
+    scalar("zicntr", 50).on_request(),
+    scalar("zihpm", 51).on_request(),
+    scalar("zfbfmin", 52).on_request(),
+    vector("zvfbfmin", 53).on_request(),
+    vector("zvfbfwma", 54).on_request(),
+    scalar("zicbom", 55).on_request(),
+    scalar("zabha", 58).on_request(),
 ];
 
 #[cfg(test)]

@@ -16,6 +16,9 @@ use crate::ir::target;
 const OTHER_TRIPLES: [&str; 7] =
     ["x86_64", "aarch64", "riscv64", "powerpc64le", "arm", "s390x", "loongarch64"];
 
+/// RISC-V's `g` holds this, but no other extension implies it.
+const EVERYWHERE: [&str; 1] = ["zifencei"];
+
 /// A level spans many CPUs, and on a good part of them these instructions lose to scalar code.
 const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
 
@@ -99,6 +102,11 @@ impl Machine {
         Target::resolve_all(self.arch, self, list)
     }
 
+    /// A warning for each feature that a list names and that its targets go without.
+    pub fn omissions(&self, list: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+        Target::omissions(self, list)
+    }
+
     /// The targets for functions that list none: `-fclone-targets`, or else every level.
     pub fn default_targets(&self, options: &Options) -> Result<Vec<Target>, TargetError> {
         let levels =
@@ -167,6 +175,28 @@ impl CpuTables for Machine {
             Some(_) => self.meaning(feature),
             None => (self.arch.respell)(feature)?.iter().map(|part| self.meaning(part)).collect(),
         }
+    }
+
+    fn untestable(&self, name: &str) -> Option<Vec<String>> {
+        let is_feature = |name: &str| self.tables.features.contains(name);
+        let mut names = match (self.arch.respell)(name) {
+            // An ISA string names each extension. Another such name stands for what can be had.
+            Some(parts) if self.arch.isa.is_riscv() && parts != [name] => parts,
+            Some(parts) => return parts.iter().all(|part| is_feature(part)).then(Vec::new),
+            None if self.tables.cpus.contains(name) => return None,
+            None => vec![name.to_owned()],
+        };
+        names.iter().all(|name| is_feature(name)).then_some(())?;
+        let tested = self.arch.level_features(0) | self.implied(name).unwrap_or_default();
+        let flags: Vec<_> = self.arch.names(tested).map(|name| format!("+{name}")).collect();
+        let enabled = self.tables.enabled("", &flags.join(","));
+        names.retain(|name| {
+            self.arch.feature(name).is_none()
+                && (self.arch.respell)(name).is_none()
+                && !enabled.contains(name.as_str())
+                && !EVERYWHERE.contains(&name.as_str())
+        });
+        Some(names)
     }
 
     fn is_foreign(&self, name: &str) -> bool {
