@@ -26,6 +26,19 @@ const OF_A_TARGET: [&str; 7] = [
 const OF_EVERY_X86: [&str; 4] =
     ["llvm.x86.sse.", "llvm.x86.sse2.", "llvm.x86.rdtsc", "llvm.x86.flags."];
 
+/// Others of x86's, by the feature that they need. The first row that fits counts.
+const OF_A_FEATURE: [(&str, &str); 9] = [
+    ("llvm.x86.sse3.", "sse3"),
+    ("llvm.x86.ssse3.", "ssse3"),
+    ("llvm.x86.sse41.", "sse4.1"),
+    ("llvm.x86.sse42.crc32.", "crc32"),
+    ("llvm.x86.sse42.", "sse4.2"),
+    ("llvm.x86.avx.", "avx"),
+    ("llvm.x86.avx2.vpdpb", "avxvnniint8"),
+    ("llvm.x86.avx2.vpdpw", "avxvnniint16"),
+    ("llvm.x86.avx2.", "avx2"),
+];
+
 pub fn find<'m>(cx: &Context<'_, 'm>, file: &File, vectors: &Vectors<'m>) -> Needy<'m> {
     let needs = |function: Function<'m>| {
         // A caller through a pointer cannot know which convention it has.
@@ -66,5 +79,9 @@ pub fn is_beyond_baseline(file: &File, call: Inst) -> bool {
         call.callee()
             .is_some_and(|callee| prefixes.iter().any(|prefix| callee.name_starts_with(prefix)))
     };
-    begins(&OF_A_TARGET) && !(begins(&OF_EVERY_X86) && has_sse2())
+    let is_allowed_by_flags = || {
+        let row = OF_A_FEATURE.iter().find(|(prefix, _)| begins(&[prefix]));
+        row.is_some_and(|(_, feature)| file.features(file.baseline)(feature))
+    };
+    begins(&OF_A_TARGET) && !(begins(&OF_EVERY_X86) && has_sse2()) && !is_allowed_by_flags()
 }
