@@ -92,6 +92,12 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> 
     let mut clang = new_clang()?;
     refused::rewrite(&mut invocation, new_clang)?;
     recorded::rewrite(&mut invocation, name, &given);
+    // Clang's front end cannot tell this flag from a missing library, which tailor does without.
+    if invocation.flags().any(|flag| flag == "-mno-fmv") {
+        invocation
+            .added
+            .extend(["-Xclang", "-plugin-arg-tailor", "-Xclang", "no-fmv"].map(Into::into));
+    }
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
     caches::rewrite(&mut invocation, || reparsed::sources(name, &given))?;
