@@ -157,18 +157,17 @@ fn a_mark_that_cannot_be_honoured_is_reported_where_it_stands() {
         ),
         (
             "__attribute__((clone)) void f(void) { __asm__(\"here:\"); }",
-            "2:29: error: 'f' is not cloned because its inline assembly defines a symbol",
+            "2:29: warning: 'f' is not cloned because its inline assembly defines a symbol",
         ),
         (
             "__attribute__((clone)) void *f(void) { here: return &&here; }",
-            "2:30: error: 'f' is not cloned because it takes the address of a label",
+            "2:30: warning: 'f' is not cloned because it takes the address of a label",
         ),
     ] {
         sandbox.write("mark.c", format!("\n{source}\n"));
-        assert_matches(
-            &sandbox.fails("tailor-cc -Werror -Wno-return-stack-address -c mark.c"),
-            &format!("mark.c:{message}"),
-        );
-        assert!(!sandbox.has("mark.o"));
+        let done = sandbox.run("tailor-cc -Werror -Wno-return-stack-address -c mark.c");
+        assert_matches(&done.stderr, &format!("mark.c:{message}"));
+        let is_warning = message.contains("warning");
+        assert_eq!((done.status == 0, sandbox.has("mark.o")), (is_warning, is_warning));
     }
 }

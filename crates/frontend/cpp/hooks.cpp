@@ -7,7 +7,7 @@ using namespace tailor;
 
 ArrayRef<HookFactory *> tailor::allHooks() {
   static HookFactory *const Hooks[] = {
-      // Hands `target` and `target_clones` to the attributes below.
+      // Hands `target` and its kin to the attributes below.
       hookAttributeNames,
       // Marks OpenMP regions and blocks, which inherit their function's options.
       hookOutlinedCode,
@@ -32,7 +32,10 @@ template <OptionAttribute Kind> using Add = ParsedAttrInfoRegistry::Add<Attribut
 Add<OptionAttribute::Clone> Clone("clone", "");
 Add<OptionAttribute::TargetClones> TargetClones("target_clones", "");
 Add<OptionAttribute::Target> Target("target", "");
+Add<OptionAttribute::TargetVersion> TargetVersion("target_version", "");
 Add<OptionAttribute::Option> Option("option", "");
 Add<OptionAttribute::Optimize> Optimize("optimize", "");
+Add<OptionAttribute::Hot> Hot("hot", "");
+Add<OptionAttribute::Cold> Cold("cold", "");
 
 } // namespace

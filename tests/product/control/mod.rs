@@ -119,12 +119,14 @@ fn each_warning_has_a_flag() {
         typedef float Wide __attribute__((vector_size(32)));\n\
         __attribute__((optimize(\"gcse\"), target(\"avx\"))) Wide f(Wide x) { return x; }\n";
     let sandbox = Sandbox::with("a.c", source);
-    let messages = sandbox.fails("tailor-cc -Werror -c a.c");
+    let messages = sandbox
+        .fails("tailor-cc -Werror=ignored-pragmas -Werror=ignored-attributes -Werror=psabi -c a.c");
     assert_matches(
         &messages,
         r"(?s)a.c:1:.*-Wignored-pragmas.*a.c:3:.*-Wignored-attributes.*-Wpsabi",
     );
-    sandbox.ok("tailor-cc -Werror -Wno-ignored-pragmas -Wno-ignored-attributes -Wno-psabi -c a.c");
+    let quiet = "tailor-cc -Wno-ignored-pragmas -Wno-ignored-attributes -Wno-psabi -c a.c 2>&1";
+    assert_eq!(sandbox.ok(quiet), "");
 }
 
 #[test]

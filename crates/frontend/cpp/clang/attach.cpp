@@ -2,6 +2,7 @@
 #include "hooks.h"
 #include "clang/private_members.h"
 
+#include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 
@@ -22,6 +23,13 @@ struct AttachPragma : PragmaHandler {
   void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &) override { RawFile::of(PP); }
 };
 
+/// The passes' warnings reach clang as this one. Like the plugin's own, they must fail no build.
+struct PassWarnings : ASTConsumer {
+  void HandleTranslationUnit(ASTContext &Context) override {
+    keepAsWarning(Context.getDiagnostics(), diag::warn_fe_backend_unsupported);
+  }
+};
+
 struct AttachAction : PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
@@ -30,6 +38,7 @@ struct AttachAction : PluginASTAction {
     for (auto &Hook : File.Hooks)
       if (auto Consumer = Hook->beginParsing(Compiler))
         Consumers.push_back(std::move(Consumer));
+    Consumers.push_back(std::make_unique<PassWarnings>());
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 

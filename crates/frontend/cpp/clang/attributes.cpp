@@ -8,7 +8,7 @@ namespace {
 
 /// A plugin cannot replace one of clang's attributes by registering the same name. So ours is
 /// registered under another, to which the token is renamed.
-constexpr StringRef Replaced[] = {"target", "target_clones"};
+constexpr StringRef Replaced[] = {"target", "target_clones", "target_version"};
 
 std::string registeredName(StringRef Name) {
   return (llvm::is_contained(Replaced, Name) ? "tailor_" + Name : Name).str();
@@ -20,6 +20,8 @@ FunctionAttribute::FunctionAttribute(StringRef Spelled, bool TakesArguments) {
   Names[0] = registeredName(Spelled);
   Names[1] = "gnu::" + Names[0];
   Names[2] = "tailor::" + Names[0];
+  // `__has_c_attribute` and its kin ask for this one, whatever the scope.
+  Names[3] = Spelled;
   Storage.push_back({ParsedAttr::AS_GNU, Names[0].c_str()});
   for (auto Syntax : {ParsedAttr::AS_CXX11, ParsedAttr::AS_C23})
     // Clang parses the arguments only if it finds the bare name too.
@@ -44,6 +46,17 @@ bool FunctionAttribute::diagAppertainsToDecl(Sema &S, const ParsedAttr &Attribut
   return isa<FunctionDecl>(D);
 }
 
+void FunctionAttribute::applyClangs(Sema &S, Decl *D, const ParsedAttr &Attribute) const {
+  SmallVector<ArgsUnion> Arguments;
+  for (unsigned I = 0; I < Attribute.getNumArgs(); ++I)
+    Arguments.push_back(Attribute.getArg(I));
+  AttributeFactory Factory;
+  ParsedAttributes Original(Factory);
+  Original.addNew(S.PP.getIdentifierInfo(Names[3]), Attribute.getRange(), AttributeScopeInfo(),
+                  Arguments.data(), Arguments.size(), ParsedAttr::Form::GNU());
+  S.ProcessDeclAttributeList(S.getCurScope(), D, Original);
+}
+
 namespace {
 
 /// Renames a replaced attribute where it stands in an attribute list, and nowhere else.
@@ -54,19 +67,20 @@ class Renamer : public FileHook {
   const IdentifierInfo *LastName = nullptr;
   /// For each open parenthesis, whether it is the inner one of `__attribute__((`.
   llvm::SmallVector<bool, 32> Parentheses;
-  bool InUsingGnu = false;
+  bool UsesOurScope = false;
   /// For each open square bracket, whether it directly follows another.
   llvm::SmallVector<bool, 8> Brackets;
 
-  bool namesGnu() const {
-    return LastName && (LastName->isStr("gnu") || LastName->isStr("__gnu__"));
+  bool namesOurScope() const {
+    return LastName &&
+           llvm::is_contained<StringRef>({"gnu", "__gnu__", "tailor"}, LastName->getName());
   }
 
   bool atAttributeName() const {
     if (!Brackets.empty() && Brackets.back())
       if (Before[0] == tok::coloncolon
-              ? namesGnu()
-              : InUsingGnu && (Before[0] == tok::colon || Before[0] == tok::comma))
+              ? namesOurScope()
+              : UsesOurScope && (Before[0] == tok::colon || Before[0] == tok::comma))
         return true;
     return !Parentheses.empty() && Parentheses.back() &&
            (Before[0] == tok::l_paren || Before[0] == tok::comma);
@@ -97,9 +111,9 @@ public:
     } else if (Seen.is(tok::l_square)) {
       Brackets.push_back(Before[0] == tok::l_square);
     } else if (Seen.is(tok::r_square) && !Brackets.empty()) {
-      InUsingGnu &= !Brackets.pop_back_val();
+      UsesOurScope &= !Brackets.pop_back_val();
     } else if (Seen.is(tok::colon) && Before[1] == tok::kw_using) {
-      InUsingGnu = namesGnu();
+      UsesOurScope = namesOurScope();
     }
     Before[1] = std::exchange(Before[0], Seen.getKind());
   }

@@ -7,11 +7,14 @@ namespace tailor {
 
 /// Spelled `__attribute__((name))`, `[[gnu::name]]` or `[[tailor::name]]`.
 class FunctionAttribute : public clang::ParsedAttrInfo {
-  std::string Names[3];
-  llvm::SmallVector<Spelling, 5> Storage;
+  std::string Names[4];
+  llvm::SmallVector<Spelling, 9> Storage;
 
 protected:
   FunctionAttribute(llvm::StringRef Name, bool TakesArguments);
+
+  /// Applies the attribute of clang's whose place this one has taken.
+  void applyClangs(clang::Sema &, clang::Decl *, const clang::ParsedAttr &) const;
 
   bool diagAppertainsToDecl(clang::Sema &, const clang::ParsedAttr &,
                             const clang::Decl *) const override;

@@ -1,4 +1,5 @@
 // What a function's body holds. The Rust half is src/clang/body.rs.
+#include "clang/private_members.h"
 #include "clang/synthesize.h"
 
 #include "clang/AST/StmtOpenMP.h"
@@ -35,10 +36,15 @@ void forEachStatement(FunctionDecl *Function, llvm::function_ref<void(Stmt *&)> 
   visit(Body, Visit);
   if (auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (CXXCtorInitializer *Initializer : Constructor->inits()) {
-      Stmt *Value = Initializer->getInit();
-      if (auto *Default = dyn_cast<CXXDefaultInitExpr>(Value))
-        Value = Default->getExpr();
+      auto *Default = dyn_cast<CXXDefaultInitExpr>(Initializer->getInit());
+      Stmt *Value = Default ? Default->getExpr() : Initializer->getInit(), *Before = Value;
       visit(Value, Visit);
+      if (Value == Before)
+        continue;
+      // A marker now precedes it. Other constructors share the member's default.
+      if (Default)
+        cast<BinaryOperator>(Value)->setRHS(Default);
+      valueOf(*Initializer) = Value;
     }
 }
 

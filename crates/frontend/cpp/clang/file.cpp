@@ -1,5 +1,6 @@
 // One file that clang preprocesses or parses. The Rust half is src/clang/file.rs.
 #include "clang/file.h"
+#include "clang/private_members.h"
 
 #include "clang/Basic/DiagnosticFrontend.h"
 
@@ -8,32 +9,35 @@ using namespace tailor;
 
 void RawFile::report(SourceLocation At, Complaint Kind, StringRef Message) {
   DiagnosticsEngine &Diagnostics = PP.getDiagnostics();
-  auto Plain = [&](DiagnosticsEngine::Level Level) {
-    return Diagnostics.getCustomDiagID(Level, "%0");
+  // No flag changes the level of these.
+  auto Plain = [&](DiagnosticsEngine::Level Level, const Twine &Text) {
+    if (Level != DiagnosticsEngine::Warning || !Diagnostics.getIgnoreAllWarnings())
+      Diagnostics.Report(At, Diagnostics.getCustomDiagID(Level, "%0")) << Text.str();
   };
   auto UnderFlag = [&](StringRef Group) {
-    return Diagnostics.getDiagnosticIDs()->getCustomDiagID(
+    unsigned ID = Diagnostics.getDiagnosticIDs()->getCustomDiagID(
         {diag::Severity::Warning, "%0", DiagnosticIDs::CLASS_WARNING, /*ShowInSystemHeader=*/false,
          /*ShowInSystemMacro=*/true, DiagnosticIDs::getGroupForWarningOption(Group)});
+    if (Diagnostics.getDiagnosticLevel(ID, At) < DiagnosticsEngine::Error ||
+        llvm::is_contained(Diagnostics.getDiagnosticOptions().Warnings, ("error=" + Group).str()))
+      Diagnostics.Report(At, ID) << Message;
+    else
+      Plain(DiagnosticsEngine::Warning, Message + " [-W" + Group + "]");
   };
-  auto Identify = [&] {
-    switch (Kind) {
-    case Complaint::Error:
-      return Plain(DiagnosticsEngine::Error);
-    case Complaint::Warning:
-      return Plain(DiagnosticsEngine::Warning);
-    case Complaint::Remark:
-      return Plain(DiagnosticsEngine::Remark);
-    case Complaint::IgnoredAttribute:
-      return UnderFlag("ignored-attributes");
-    case Complaint::IgnoredPragma:
-      return UnderFlag("ignored-pragmas");
-    case Complaint::Abi:
-      return UnderFlag("psabi");
-    }
-    llvm_unreachable("every kind is listed");
-  };
-  Diagnostics.Report(At, Identify()) << Message;
+  switch (Kind) {
+  case Complaint::Error:
+    return Plain(DiagnosticsEngine::Error, Message);
+  case Complaint::Warning:
+    return Plain(DiagnosticsEngine::Warning, Message);
+  case Complaint::Remark:
+    return Plain(DiagnosticsEngine::Remark, Message);
+  case Complaint::IgnoredAttribute:
+    return UnderFlag("ignored-attributes");
+  case Complaint::IgnoredPragma:
+    return UnderFlag("ignored-pragmas");
+  case Complaint::Abi:
+    return UnderFlag("psabi");
+  }
 }
 
 void RawFile::allowCallsAcrossTargets() {
@@ -41,6 +45,26 @@ void RawFile::allowCallsAcrossTargets() {
 #if !LLVM_ENABLE_ABI_BREAKING_CHECKS
   PP.getDiagnostics().setSeverity(diag::err_avx_calling_convention, diag::Severity::Ignored, {});
 #endif
+}
+
+void RawFile::keepVersions() {
+  const auto &Arguments = Compiler->getFrontendOpts().PluginArgs;
+  auto Ours = Arguments.find("tailor");
+  if (Compiler->getAuxTarget() ||
+      (Ours != Arguments.end() && llvm::is_contained(Ours->second, "no-fmv")))
+    return;
+  const TargetOptions &Given = PP.getTargetInfo().getTargetOpts();
+  OptionsWithVersions = Given;
+  OptionsWithVersions.FeatureMap.clear();
+  llvm::erase(OptionsWithVersions.FeaturesAsWritten, "-fmv");
+  DiagnosticOptions Quiet;
+  DiagnosticsEngine Ignored(DiagnosticIDs::create(), Quiet, new IgnoringDiagConsumer);
+  TargetWithVersions = TargetInfo::CreateTargetInfo(Ignored, OptionsWithVersions);
+  if (!TargetWithVersions)
+    return;
+  OptionsWithVersions = Given;
+  TargetWithVersions->adjust(Ignored, Compiler->getLangOpts(), /*Aux=*/nullptr);
+  targetOf(Compiler->getASTContext()) = TargetWithVersions.get();
 }
 
 namespace tailor {
@@ -56,7 +80,8 @@ CommandLine tailor_file_command_line(FileRef File) {
   const LangOptions &Language = File->Compiler->getLangOpts();
   FPOptions Float(Language);
   CommandLine Flags;
-  Flags.Optimizes = CodeGen.OptimizationLevel > 0;
+  Flags.Speed = CodeGen.OptimizationLevel;
+  Flags.Size = CodeGen.OptimizeSize;
   Flags.Offloads = File->Compiler->getAuxTarget();
   Flags.WrapsIntegers = Language.isSignedOverflowDefined();
   Flags.WrapsPointers = Language.PointerOverflowDefined;
@@ -80,6 +105,30 @@ bool tailor_file_knows(FileRef File, TargetName Kind, Str Name) {
   return Kind == TargetName::Feature ? Info.isValidFeatureName(Name)
          : Kind == TargetName::Cpu   ? Info.isValidCPUName(Name)
                                      : Info.isValidTuneCPUName(Name);
+}
+
+VersionUse tailor_file_version_use(FileRef File, Str Feature) {
+  const TargetInfo &Info = File->PP.getTargetInfo();
+  if (!Info.isValidFeatureName(Feature) || !Info.validateCpuSupports(Feature))
+    return VersionUse::None;
+  return Info.getFMVPriority(Feature.ref()).isZero() ? VersionUse::Tested : VersionUse::Ranked;
+}
+
+bool tailor_file_drops_versions(FileRef File) {
+  const TargetInfo &Info = File->Compiler->getASTContext().getTargetInfo();
+  return Info.getTriple().isAArch64() && !Info.hasFeature("fmv");
+}
+
+void tailor_file_allow_half_floats(FileRef File) {
+  allowHalfFloats(const_cast<TargetInfo &>(File->PP.getTargetInfo()));
+}
+
+bool tailor_file_is_imported(FileRef File, PlaceRef At) {
+  return At && !File->PP.getSourceManager().getModuleImportLoc(unwrap(At)).second.empty();
+}
+
+bool tailor_file_is_module(FileRef File) {
+  return File->PP.getLangOpts().isCompilingModule() || File->PP.isInNamedModule();
 }
 
 bool tailor_file_accepts_target(FileRef File, PlaceRef At, Str List) {

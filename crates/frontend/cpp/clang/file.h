@@ -19,6 +19,8 @@ struct RawFile {
   clang::CompilerInstance *Compiler = nullptr;
   /// Set once the file uses a per-function option. Until then, no declaration is looked at.
   bool UsesOptions = false;
+  /// What is known of the functions' options. Null if the file is only preprocessed.
+  Definitions *Options = nullptr;
   std::vector<std::unique_ptr<FileHook>> Hooks;
 
   explicit RawFile(clang::Preprocessor &);
@@ -27,11 +29,20 @@ struct RawFile {
   /// Attaches the hooks to a Preprocessor that has none yet.
   static RawFile &of(clang::Preprocessor &);
 
+  /// A warning stays one under -Werror, which must not fail a build that clang passes.
   void report(clang::SourceLocation, Complaint, llvm::StringRef Message);
 
   /// Keeps clang from refusing a call that passes wide vectors between targets. This holds for the
   /// diagnostic pragmas' current state.
   void allowCallsAcrossTargets();
+
+  /// Turns on AArch64's function versions, which clang's driver turns off if it does not link
+  /// compiler-rt. The features in the IR and in precompiled files stay as they are.
+  void keepVersions();
+
+private:
+  clang::TargetOptions OptionsWithVersions;
+  llvm::IntrusiveRefCntPtr<clang::TargetInfo> TargetWithVersions;
 };
 
 inline PlaceRef wrap(clang::SourceLocation At) { return At.getRawEncoding(); }

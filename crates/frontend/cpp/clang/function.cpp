@@ -28,6 +28,8 @@ bool tailor_function_is(FunctionRef F, Quality Asked) {
     return F->isVariadic();
   case Quality::MultiVersion:
     return F->isMultiVersion();
+  case Quality::Definition:
+    return F->doesThisDeclarationHaveABody();
   case Quality::AlwaysInline:
     return F->hasAttr<AlwaysInlineAttr>();
   case Quality::Hot:
@@ -63,18 +65,27 @@ PlaceRef tailor_function_place(FunctionRef F) { return wrap(F->getLocation()); }
 
 void tailor_function_name(FunctionRef F, Sink Name) { Name(F->getNameAsString()); }
 
-void tailor_function_annotations(FunctionRef F, Sink Texts) {
+void tailor_function_annotations(FunctionRef F, bool WithInherited, Sink Texts) {
   for (auto *Annotation : F->specific_attrs<AnnotateAttr>())
-    Texts(Annotation->getAnnotation());
+    if (WithInherited || !Annotation->isInherited())
+      Texts(Annotation->getAnnotation());
 }
 
-void tailor_function_annotate(FunctionRef F, Str Text) {
-  F->addAttr(AnnotateAttr::CreateImplicit(F->getASTContext(), Text, nullptr, 0, F->getLocation()));
-}
-
-void tailor_function_forget_annotations(FunctionRef F) {
+void tailor_function_annotate(FunctionRef F, Str Text, bool IsInherited) {
+  auto *New = AnnotateAttr::CreateImplicit(F->getASTContext(), Text, nullptr, 0, F->getLocation());
+  New->setInherited(IsInherited);
+  // `addAttr` would move an inherited one to the front.
   if (F->hasAttrs())
-    llvm::erase_if(F->getAttrs(), [](Attr *A) { return isa<AnnotateAttr>(A) && A->isImplicit(); });
+    F->getAttrs().push_back(New);
+  else
+    F->addAttr(New);
+}
+
+void tailor_function_forget_annotation(FunctionRef F, Str Text) {
+  if (F->hasAttrs())
+    llvm::erase_if(F->getAttrs(), [&](Attr *A) {
+      return isa<AnnotateAttr>(A) && cast<AnnotateAttr>(A)->getAnnotation() == Text.ref();
+    });
 }
 
 bool tailor_function_target(FunctionRef F, TargetAttribute *Found) {
@@ -115,6 +126,12 @@ void tailor_function_requirement(FunctionRef F, Sink Terms) {
       if (Feature.consume_front("+"))
         Terms(Feature);
   }
+}
+
+void tailor_function_forget_exemptions(FunctionRef F) {
+  if (F->hasAttrs())
+    llvm::erase_if(F->getAttrs(),
+                   [](Attr *A) { return isa<NoSanitizeAttr>(A) && A->isImplicit(); });
 }
 
 void tailor_function_exempt(FunctionRef F, Str Check) {

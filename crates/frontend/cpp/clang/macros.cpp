@@ -14,6 +14,11 @@ MacroValue valueOf(const MacroInfo *Macro) {
           wrap(Macro ? Macro->getDefinitionLoc() : SourceLocation())};
 }
 
+/// A macro that a module exports is left out.
+const MacroInfo *ownValue(const MacroDefinition &Macro) {
+  return Macro.getLocalDirective() ? Macro.getLocalDirective()->getMacroInfo() : nullptr;
+}
+
 } // namespace
 
 namespace tailor {
@@ -43,15 +48,14 @@ void tailor_macro_undefine(FileRef File, Str Name, PlaceRef At) {
 }
 
 MacroValue tailor_macro_now(FileRef File, Str Name) {
-  return valueOf(File->PP.getMacroInfo(File->PP.getIdentifierInfo(Name)));
+  return valueOf(ownValue(File->PP.getMacroDefinition(File->PP.getIdentifierInfo(Name))));
 }
 
 MacroValue tailor_macro_at(FileRef File, Str Name, PlaceRef At) {
   IdentifierInfo *Macro = File->PP.getIdentifierInfo(Name);
   // Asking for the macro loads its history from a precompiled header.
   bool IsKnown = At && File->PP.getMacroInfo(Macro);
-  return valueOf(IsKnown ? File->PP.getMacroDefinitionAtLoc(Macro, unwrap(At)).getMacroInfo()
-                         : nullptr);
+  return valueOf(IsKnown ? ownValue(File->PP.getMacroDefinitionAtLoc(Macro, unwrap(At))) : nullptr);
 }
 
 void tailor_macro_history(FileRef File, Str Name, Each<MacroValue> Visit) {

@@ -12,7 +12,9 @@ template <auto... Members> struct Expose {
 };
 
 template struct Expose<&Preprocessor::PragmaHandlers, &Preprocessor::OnToken,
-                       &Preprocessor::LexLevel>;
+                       &Preprocessor::LexLevel, &DiagnosticsEngine::DiagStates,
+                       &TargetInfo::HasFloat16, &TargetInfo::HasBFloat16, &ASTContext::Target,
+                       &CXXCtorInitializer::Init>;
 
 } // namespace
 
@@ -23,3 +25,18 @@ llvm::unique_function<void(const Token &)> &tailor::tokenWatcher(Preprocessor &P
 }
 
 bool tailor::isLexingForItself(Preprocessor &PP) { return PP.*std::get<2>(members()) != 0; }
+
+void tailor::keepAsWarning(DiagnosticsEngine &Diagnostics, unsigned ID) {
+  for (auto &State : Diagnostics.*std::get<3>(members()))
+    State.getOrAddMapping(ID).setNoWarningAsError(true);
+}
+
+void tailor::allowHalfFloats(TargetInfo &Info) {
+  Info.*std::get<4>(members()) = Info.*std::get<5>(members()) = true;
+}
+
+const TargetInfo *&tailor::targetOf(ASTContext &Context) { return Context.*std::get<6>(members()); }
+
+Stmt *&tailor::valueOf(CXXCtorInitializer &Initializer) {
+  return Initializer.*std::get<7>(members());
+}

@@ -1,4 +1,4 @@
-// The private members of clang's Preprocessor that the plugin cannot do without.
+// The private members of clang's classes that the plugin cannot do without.
 #pragma once
 
 #include "clang/Lex/Preprocessor.h"
@@ -13,5 +13,17 @@ llvm::unique_function<void(const clang::Token &)> &tokenWatcher(clang::Preproces
 
 /// Whether the token being lexed is for a directive or a macro's arguments, and not for the parser.
 bool isLexingForItself(clang::Preprocessor &);
+
+/// Exempts a warning that has no flag from -Werror.
+void keepAsWarning(clang::DiagnosticsEngine &, unsigned ID);
+
+/// Lets the source name `_Float16` and `__bf16`.
+void allowHalfFloats(clang::TargetInfo &);
+
+/// The target that parsing and code generation ask.
+const clang::TargetInfo *&targetOf(clang::ASTContext &);
+
+/// The place that holds the expression of a member's or base's initializer.
+clang::Stmt *&valueOf(clang::CXXCtorInitializer &);
 
 } // namespace tailor

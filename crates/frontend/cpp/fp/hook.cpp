@@ -55,6 +55,7 @@ class Consumer : public ASTConsumer, ASTMutationListener {
       return true;
     const IdentifierTable &Names = Compiler.getASTContext().Idents;
     return (Names.find("fesetround") != Names.end() ||
+            Names.find("feenableexcept") != Names.end() ||
             Names.find("_MM_SET_ROUNDING_MODE") != Names.end()) &&
            !Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
@@ -96,7 +97,7 @@ class Consumer : public ASTConsumer, ASTMutationListener {
     for (FunctionDecl *F : Constexpr)
       Rewriter->rewrite(F);
     // Programs often set the mode in one function and use the pragma in another.
-    if (!Seen.AccessOn && !Diagnostics.getIgnoreAllWarnings())
+    if (!Seen.AccessOn)
       for (const auto &Warning : Rewriter->Warnings)
         File.report(Warning.Place, Complaint::Warning, Warning.Message);
   }

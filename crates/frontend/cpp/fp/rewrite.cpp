@@ -354,14 +354,20 @@ void FloatRewriter::checkAccess(const CallExpr *Call, FPOptions Options) {
   StringRef Name = F->getName();
   if (Name.ends_with("csr") && Call->getExprLoc().isMacroID())
     Name = Lexer::getImmediateMacroName(Call->getExprLoc(), Sources, Context.getLangOpts());
-  // Zero is FE_TONEAREST on every target, and restoring it is always defined.
+  // Zero is FE_TONEAREST on every target, and restoring it is always defined. It unmasks no trap.
   Expr::EvalResult Mode;
-  if (Name == "fesetround" && Call->getNumArgs() == 1 &&
+  if ((Name == "fesetround" || Name == "feenableexcept") && Call->getNumArgs() == 1 &&
       Call->getArg(0)->EvaluateAsInt(Mode, Context) && Mode.Val.getInt() == 0)
     return;
+  // Autoconf's check for a function calls it with no argument.
+  if (Name == "feenableexcept" && Call->getNumArgs() != 1)
+    return;
   std::string Message;
-  tailor_fp_check_access(str(Name), Options.getRoundingMath() || Options.getAllowFEnvAccess(),
+  tailor_fp_check_access(&File, str(Name),
+                         Options.getRoundingMath() || Options.getAllowFEnvAccess(),
                          Options.getExceptionMode() != LangOptions::FPE_Ignore, into(Message));
-  if (!Message.empty())
+  // Traps concern the whole file.
+  auto IsSame = [&](const Warning &Earlier) { return Earlier.Message == Message; };
+  if (!Message.empty() && !(Name == "feenableexcept" && llvm::any_of(Warnings, IsSame)))
     Warnings.push_back({Place, Message});
 }

@@ -9,6 +9,9 @@ OptionAttributeInfo::OptionAttributeInfo(OptionAttribute Which)
 
 ParsedAttrInfo::AttrHandling
 OptionAttributeInfo::handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attribute) const {
+  if (llvm::is_contained(
+          {OptionAttribute::TargetVersion, OptionAttribute::Hot, OptionAttribute::Cold}, Which))
+    applyClangs(S, D, Attribute);
   SmallVector<std::string> Numbers(Attribute.getNumArgs());
   SmallVector<Word> Arguments;
   for (auto [I, Number] : llvm::enumerate(Numbers)) {
@@ -23,8 +26,10 @@ OptionAttributeInfo::handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Att
     else if (auto Value = Given->getIntegerConstantExpr(S.Context))
       Read = {WordKind::Number, str(Number = toString(*Value, 10)), Read.Place};
   }
+  RawFile &File = RawFile::of(S.PP);
   bool IsApplied =
-      tailor_apply_attribute(&RawFile::of(S.PP), Which, cast<FunctionDecl>(D),
+      File.Options &&
+      tailor_apply_attribute(&File, File.Options, Which, cast<FunctionDecl>(D),
                              wrap(Attribute.getLoc()), {Arguments.data(), Arguments.size()});
   return IsApplied ? AttributeApplied : AttributeNotApplied;
 }

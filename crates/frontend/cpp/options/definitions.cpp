@@ -3,6 +3,7 @@
 #include "clang/function.h"
 #include "clang/synthesize.h"
 #include "clang/types.h"
+#include "clang/walk.h"
 
 using namespace clang;
 using namespace tailor;
@@ -95,6 +96,23 @@ class DefinitionsHook : public FileHook {
                    new (Context) ImplicitValueInitExpr(Type));
   }
 
+  /// The importer of a module knows nothing of its pragmas.
+  void recordPragmas(ASTContext &Context) {
+    if (!File.UsesOptions || !tailor_file_is_module(&File))
+      return;
+    for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
+      forEachDeclaration(Top, Instances::Skip, [&](Decl *D) {
+        if (auto *Function = dyn_cast<FunctionDecl>(D))
+          tailor_definition_export(State.get(), Function);
+      });
+  }
+
+  /// Code generation files annotations under a function's symbol, when it is shown the function.
+  void repeatChanged() {
+    while (FunctionDecl *Function = tailor_declarations_next_changed(State.get()))
+      File.Compiler->getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Function));
+  }
+
   struct Consumer : ASTConsumer {
     DefinitionsHook &Self;
 
@@ -106,6 +124,7 @@ class DefinitionsHook : public FileHook {
 
     bool HandleTopLevelDecl(DeclGroupRef Group) override {
       if (isOn() && Self.File.Compiler->hasSema()) {
+        tailor_declarations_settle(Self.State.get());
         Self.allowCalls();
         Self.walkNewLambdas();
         for (Decl *D : Group)
@@ -117,11 +136,13 @@ class DefinitionsHook : public FileHook {
     void HandleInterestingDecl(DeclGroupRef) override {}
 
     void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
+      tailor_declarations_settle(Self.State.get());
       if (isOn())
         Self.finish(Function);
     }
 
     void HandleTagDeclDefinition(TagDecl *Tag) override {
+      tailor_declarations_settle(Self.State.get());
       if (auto *Class = dyn_cast<CXXRecordDecl>(Tag);
           Class && isOn() && Class->hasInClassInitializer())
         Self.Classes.push_back(Class);
@@ -135,6 +156,8 @@ class DefinitionsHook : public FileHook {
           if (Constructor->isDefaulted() && Constructor->hasBody())
             tailor_definition_implied(Self.State.get(), Constructor, wrap(Class->getLocation()));
       tailor_definitions_complete(Self.State.get());
+      Self.repeatChanged();
+      Self.recordPragmas(Context);
       Self.describeFile(Context);
     }
   };
@@ -144,7 +167,10 @@ public:
 
   std::unique_ptr<ASTConsumer> beginParsing(CompilerInstance &) override {
     State.reset(tailor_definitions_new(&File));
+    File.Options = State.get();
     Needs = tailor_target_habits(&File);
+    if (Needs.DispatchesVersions)
+      File.keepVersions();
     Hot[0] = File.PP.getIdentifierInfo("hot");
     Hot[1] = File.PP.getIdentifierInfo("__hot__");
     return std::make_unique<Consumer>(*this);

@@ -63,7 +63,7 @@ struct Pragmas : FileHook {
     void HandleTranslationUnit(ASTContext &) override {
       // The file that uses a precompiled header may pop what that has pushed.
       if (File.PP.TUKind != TU_Prefix)
-        tailor_check_pushes(&File);
+        tailor_end_pragmas(&File);
     }
   };
 

@@ -39,7 +39,9 @@ pub enum Complaint {
 #[derive(Default)]
 #[repr(C)]
 pub struct CommandLine {
-    pub optimizes: bool,
+    /// The number of `-O2`, and 1 or 2 for `-Os` or `-Oz`.
+    pub speed: u8,
+    pub size: u8,
     /// The file holds code for a second architecture.
     pub offloads: bool,
     pub wraps_integers: bool,
@@ -61,6 +63,17 @@ enum TargetName {
     Tuning,
 }
 
+/// What clang can do with a feature in the target of one of a function's versions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+#[allow(dead_code, reason = "C++ makes these")]
+pub enum VersionUse {
+    None,
+    /// Its resolver can test for it, but its parser refuses it.
+    Tested,
+    Ranked,
+}
+
 /// A place as the user sees it. Its line is 0 if it has none.
 #[repr(C)]
 pub struct Position {
@@ -77,6 +90,11 @@ unsafe extern "C" {
     fn tailor_file_command_line(file: File) -> CommandLine;
     fn tailor_file_report(file: File, at: Place, kind: Complaint, message: Str);
     fn tailor_file_knows(file: File, kind: TargetName, name: Str) -> bool;
+    fn tailor_file_version_use(file: File, feature: Str) -> VersionUse;
+    fn tailor_file_drops_versions(file: File) -> bool;
+    fn tailor_file_allow_half_floats(file: File);
+    fn tailor_file_is_imported(file: File, at: Place) -> bool;
+    fn tailor_file_is_module(file: File) -> bool;
     fn tailor_file_accepts_target(file: File, at: Place, list: Str) -> bool;
     fn tailor_file_start(file: File) -> Place;
     fn tailor_file_is_system(file: File, at: Place) -> bool;
@@ -115,6 +133,30 @@ impl File {
     /// Has clang check a list of target options, and report what is wrong with it.
     pub fn accepts_target(self, at: Place, list: &str) -> bool {
         unsafe { tailor_file_accepts_target(self, at, Str::new(list)) }
+    }
+
+    pub fn version_use(self, feature: &str) -> VersionUse {
+        unsafe { tailor_file_version_use(self, Str::new(feature)) }
+    }
+
+    /// Whether clang keeps only the default among the definitions with `target_version`.
+    pub fn drops_versions(self) -> bool {
+        unsafe { tailor_file_drops_versions(self) }
+    }
+
+    /// Lets the source name `_Float16` and `__bf16`, whatever the file's target.
+    pub fn allow_half_floats(self) {
+        unsafe { tailor_file_allow_half_floats(self) }
+    }
+
+    /// Whether a place is in a module or header unit that this file imports.
+    pub fn is_imported(self, at: Place) -> bool {
+        unsafe { tailor_file_is_imported(self, at) }
+    }
+
+    /// Whether other files may import this one.
+    pub fn is_module(self) -> bool {
+        unsafe { tailor_file_is_module(self) }
     }
 
     /// The start of the main file.

@@ -1,7 +1,7 @@
 //! What a function's declaration says, and the facts that are recorded on it.
 
 use tailor_llvm::ffi::{Sink, Str};
-use tailor_model::ir::{Fact, Spelled};
+use tailor_model::ir::{Fact, Spelled, split_annotation};
 
 use super::lists::Each;
 use super::{File, Place};
@@ -25,6 +25,8 @@ pub enum Quality {
     Variadic,
     /// One of several functions of its name and type, which differ in their `target`.
     MultiVersion,
+    /// This declaration has the body.
+    Definition,
     AlwaysInline,
     Hot,
     Optnone,
@@ -48,17 +50,20 @@ unsafe extern "C" {
     fn tailor_function_namesakes(function: Function, visit: Each<Function>);
     fn tailor_function_place(function: Function) -> Place;
     fn tailor_function_name(function: Function, name: Sink);
-    fn tailor_function_annotations(function: Function, texts: Sink);
-    fn tailor_function_annotate(function: Function, text: Str);
-    fn tailor_function_forget_annotations(function: Function);
+    fn tailor_function_annotations(function: Function, with_inherited: bool, texts: Sink);
+    fn tailor_function_annotate(function: Function, text: Str, is_inherited: bool);
+    fn tailor_function_forget_annotation(function: Function, text: Str);
     fn tailor_function_target(function: Function, found: &mut TargetAttribute) -> bool;
     fn tailor_function_set_target(function: Function, target: Option<&TargetAttribute>);
     fn tailor_function_features(file: File, function: Function, flags: Sink);
     fn tailor_function_requirement(function: Function, terms: Sink);
+    fn tailor_function_forget_exemptions(function: Function);
     fn tailor_function_exempt(function: Function, check: Str);
 }
 
 impl Function {
+    pub const NONE: Self = Self(std::ptr::null_mut());
+
     pub(super) fn present(self) -> Option<Self> {
         (!self.0.is_null()).then_some(self)
     }
@@ -82,6 +87,13 @@ impl Function {
         unsafe { tailor_function_latest(self) }
     }
 
+    /// Every declaration of this function, the first one first.
+    pub fn declarations(self) -> Vec<Self> {
+        let mut all: Vec<_> = [self.latest()].into_iter().chain(self.latest().earlier()).collect();
+        all.reverse();
+        all
+    }
+
     /// For a method of a lambda, the function that the lambda is written in.
     pub fn enclosing(self) -> Option<Self> {
         unsafe { tailor_function_enclosing(self) }.present()
@@ -100,15 +112,31 @@ impl Function {
         Sink::collect(|name| unsafe { tailor_function_name(self, name) }).concat()
     }
 
+    /// The annotations that state facts.
+    fn annotations(self, with_inherited: bool) -> Vec<String> {
+        let mut all = Sink::collect(|texts| unsafe {
+            tailor_function_annotations(self, with_inherited, texts)
+        });
+        all.retain(|text| split_annotation(text).is_some());
+        all
+    }
+
+    /// Those of them that this declaration does not have from another.
+    pub fn own_annotations(self) -> Vec<String> {
+        self.annotations(false)
+    }
+
+    pub fn annotate(self, text: &str, is_inherited: bool) {
+        unsafe { tailor_function_annotate(self, Str::new(text), is_inherited) }
+    }
+
     pub fn fact<T: Spelled>(self, fact: Fact<T>) -> Option<T> {
-        fact.in_annotations(&Sink::collect(|texts| unsafe {
-            tailor_function_annotations(self, texts)
-        }))
+        fact.in_annotations(&self.annotations(true))
     }
 
     /// States a fact for the passes. A list adds to those stated before.
     pub fn add_fact<T: Spelled>(self, fact: Fact<T>, value: &T) {
-        unsafe { tailor_function_annotate(self, Str::new(&fact.annotation(value))) }
+        self.annotate(&fact.annotation(value), false);
     }
 
     /// States a fact, unless it has a value already.
@@ -124,7 +152,9 @@ impl Function {
     }
 
     pub fn forget_facts(self) {
-        unsafe { tailor_function_forget_annotations(self) }
+        for text in self.annotations(true) {
+            unsafe { tailor_function_forget_annotation(self, Str::new(&text)) }
+        }
     }
 
     pub fn target(self) -> Option<TargetAttribute<'static>> {
@@ -144,6 +174,11 @@ impl Function {
     /// What a call needs of its caller's target, in clang's notation for builtins.
     pub fn requirement(self) -> String {
         Sink::collect(|terms| unsafe { tailor_function_requirement(self, terms) }).join(",")
+    }
+
+    /// Undoes every `exempt`.
+    pub fn forget_exemptions(self) {
+        unsafe { tailor_function_forget_exemptions(self) }
     }
 
     /// Turns one check of the sanitizers off.
@@ -169,7 +204,7 @@ impl Features {
 impl File {
     /// The features that a function is compiled for, or else those of the file.
     pub fn features(self, of: Option<Function>) -> Features {
-        let function = of.unwrap_or(Function(std::ptr::null_mut()));
+        let function = of.unwrap_or(Function::NONE);
         let mut flags =
             Sink::collect(|flags| unsafe { tailor_function_features(self, function, flags) });
         flags.sort();

@@ -33,6 +33,7 @@ impl File {
         unsafe { tailor_macro_undefine(self, Str::new(name), at) }
     }
 
+    /// Here and below, a macro that is imported from a module does not count.
     pub fn macro_now(self, name: &str) -> MacroValue {
         unsafe { tailor_macro_now(self, Str::new(name)) }
     }

@@ -11,7 +11,7 @@ mod macros;
 mod types;
 
 pub use body::{Use, UseKind};
-pub use file::{Complaint, File, Place};
+pub use file::{Complaint, File, Place, VersionUse};
 pub use function::{Function, Quality, TargetAttribute};
 pub use lists::{Word, WordKind, Words};
 pub use types::{Type, TypeKind};

@@ -3,6 +3,7 @@
 use tailor_llvm::ffi::{Sink, Str, contain};
 use tailor_model::fp::{FastMath, Rounding, library};
 use tailor_model::ir::{Request, names};
+use tailor_model::options::CloneMode;
 
 use crate::clang::{Complaint, File, Function, Place};
 
@@ -107,6 +108,7 @@ extern "C" fn tailor_fp_library_call(
 /// Tells `warning` what is wrong with calling `name`, given what the flags and pragmas declare.
 #[unsafe(no_mangle)]
 extern "C" fn tailor_fp_check_access(
+    file: File,
     name: Str,
     declares_rounding: bool,
     declares_flags: bool,
@@ -116,18 +118,30 @@ extern "C" fn tailor_fp_check_access(
         if tailor_passes::options().is_ok_and(|options| options.fp.allow_undeclared_access) {
             return;
         }
-        let (deed, flag) = match &*name.text() {
+        let moved = "arithmetic may be folded or moved across it";
+        let (deed, risk, flag) = match &*name.text() {
             "fesetround" | "_MM_SET_ROUNDING_MODE" if !declares_rounding => {
-                ("changes the rounding mode", "-frounding-math")
+                ("changes the rounding mode", moved, "-frounding-math")
             }
             "fetestexcept" | "fegetexceptflag" | "_MM_GET_EXCEPTION_STATE" if !declares_flags => {
-                ("tests the exception flags", "-ftrapping-math")
+                ("tests the exception flags", moved, "-ftrapping-math")
             }
+            "feenableexcept" if !declares_flags && clones_automatically(file) => (
+                "unmasks traps",
+                "a vectorized clone may trap where the baseline does not",
+                "-ftrapping-math",
+            ),
             _ => return,
         };
         warning.put(&format!(
-        "'{}' {deed}, but arithmetic may be folded or moved across it; use {flag} or '#pragma STDC FENV_ACCESS ON' [-Wfenv-access]",
-        name.text()
-    ));
+            "'{}' {deed}, but {risk}; use {flag} or '#pragma STDC FENV_ACCESS ON' [-Wfenv-access]",
+            name.text()
+        ));
     })
+}
+
+fn clones_automatically(file: File) -> bool {
+    let flags = file.command_line();
+    let mode = tailor_passes::options().map(|options| options.clone_mode(flags.speed, flags.size));
+    mode.is_ok_and(|mode| mode != CloneMode::Marked) && file.platform().machine().is_some()
 }

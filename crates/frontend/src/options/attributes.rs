@@ -1,10 +1,11 @@
-//! The attributes `clone`, `target_clones`, `target`, `option` and `optimize`.
+//! The attributes that give a function options, clones or versions.
 
 use tailor_llvm::ffi::{Str, contain};
 use tailor_model::ir::names;
 use tailor_model::joined;
 
-use super::lists;
+use super::definitions::Definitions;
+use super::{lists, versions};
 use crate::clang::{
     Complaint, File, Function, Place, Quality, TargetAttribute, Word, WordKind, Words,
 };
@@ -19,6 +20,10 @@ enum OptionAttribute {
     /// An older spelling of `target`.
     Option,
     Optimize,
+    /// Clang applies these first. It lacks the last two in tailor's scope.
+    TargetVersion,
+    Hot,
+    Cold,
 }
 
 #[unsafe(no_mangle)]
@@ -28,8 +33,11 @@ extern "C" fn tailor_attribute_name(which: OptionAttribute) -> Str<'static> {
             OptionAttribute::Clone => "clone",
             OptionAttribute::TargetClones => "target_clones",
             OptionAttribute::Target => "target",
+            OptionAttribute::TargetVersion => "target_version",
             OptionAttribute::Option => "option",
             OptionAttribute::Optimize => "optimize",
+            OptionAttribute::Hot => "hot",
+            OptionAttribute::Cold => "cold",
         })
     })
 }
@@ -38,6 +46,7 @@ extern "C" fn tailor_attribute_name(which: OptionAttribute) -> Str<'static> {
 #[unsafe(no_mangle)]
 extern "C" fn tailor_apply_attribute(
     file: File,
+    state: &mut Definitions,
     which: OptionAttribute,
     function: Function,
     place: Place,
@@ -45,12 +54,27 @@ extern "C" fn tailor_apply_attribute(
 ) -> bool {
     contain(|| {
         let written = Written { file, function, place, arguments: arguments.all() };
+        let was_version = state.declarations.release(function);
         let applied = match which {
             OptionAttribute::Clone => written.mark(),
             OptionAttribute::TargetClones => written.list_clones(),
             OptionAttribute::Target | OptionAttribute::Option => written.target(),
             OptionAttribute::Optimize => written.optimize(),
+            OptionAttribute::TargetVersion => written.version(),
+            OptionAttribute::Hot | OptionAttribute::Cold => Some(()),
         };
+        if !written.is_on_intrinsic() || !function.own_annotations().is_empty() {
+            // Clang only finds out that a function has versions at the second one.
+            let may_add_version = matches!(
+                which,
+                OptionAttribute::Target | OptionAttribute::Option | OptionAttribute::TargetVersion
+            );
+            let earlier = if may_add_version { function.namesakes() } else { Vec::new() };
+            let is_version = was_version || versions::is_new_version(function, &earlier);
+            for declaration in earlier.into_iter().chain([function]) {
+                state.declarations.hold(file, declaration, is_version);
+            }
+        }
         applied.is_some()
     })
 }
@@ -67,6 +91,10 @@ impl Written<'_> {
     fn refuse<T>(&self, at: Place, message: &str) -> Option<T> {
         self.file.report(at, Complaint::Error, message);
         None
+    }
+
+    fn is_on_intrinsic(&self) -> bool {
+        self.function.is(Quality::AlwaysInline) && self.file.is_in_system_header(self.place)
     }
 
     /// The arguments as one list, if each is of these kinds.
@@ -106,8 +134,22 @@ impl Written<'_> {
         if let Some(fault) = machine.and_then(|machine| machine.targets(list.split(',')).err()) {
             return self.refuse(self.place, &fault.to_string());
         }
+        for warning in machine.map(|machine| machine.omissions(list.split(','))).unwrap_or_default()
+        {
+            self.file.report(self.place, Complaint::IgnoredAttribute, &warning);
+        }
         self.file.note_options();
         self.function.add_fact(names::TARGET_CLONES, &list);
+        Some(())
+    }
+
+    fn version(&self) -> Option<()> {
+        let name = self.arguments.first()?.text.text();
+        if self.file.drops_versions() && name.trim() != "default" {
+            let message = "this target_version is dropped: function multiversioning is off for this system, or by -mno-fmv";
+            self.file.report(self.place, Complaint::IgnoredAttribute, message);
+        }
+        self.file.note_options();
         Some(())
     }
 
@@ -127,14 +169,8 @@ impl Written<'_> {
         };
         is_valid.then_some(())?;
 
-        let is_intrinsic = function.is(Quality::AlwaysInline) && file.is_in_system_header(place);
-        if !is_intrinsic {
+        if !self.is_on_intrinsic() {
             file.note_options();
-            // Clang lets no annotation stand on a function that has versions by `target`, and only
-            // finds out that it has at the second one.
-            let versions =
-                function.namesakes().into_iter().filter(|other| other.target().is_some());
-            versions.for_each(Function::forget_facts);
         }
         self.add_settings(&reading.settings);
         if let Some(earlier) = function.target_list().filter(|_| !offloads) {

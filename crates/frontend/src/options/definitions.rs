@@ -8,17 +8,19 @@ use std::collections::{HashMap, HashSet};
 use tailor_llvm::ffi::contain;
 use tailor_model::arch::x86::X86_64;
 use tailor_model::function_options::optimization::{Settings, Switch};
-use tailor_model::function_options::pragma::InForce;
 use tailor_model::function_options::{Origin, requirement};
 use tailor_model::ir::names;
 use tailor_model::joined;
 
+use super::declarations::Declarations;
 use super::lists::extend_target;
+use super::pragmas::Surroundings;
 use super::{guards, pragmas, vectors};
 use crate::clang::{Complaint, File, Function, Place, Quality, Use, UseKind};
 
-struct Definitions {
+pub struct Definitions {
     file: File,
+    pub(super) declarations: Declarations,
     given: HashSet<Function>,
     finished: HashSet<Function>,
     /// Targets that are withheld unless the function turns out to need them. Clang refuses a call
@@ -29,8 +31,8 @@ struct Definitions {
 #[unsafe(no_mangle)]
 extern "C" fn tailor_definitions_new(file: File) -> *mut Definitions {
     contain(|| {
-        let (given, finished, withheld) = Default::default();
-        Box::into_raw(Box::new(Definitions { file, given, finished, withheld }))
+        let (declarations, given, finished, withheld) = Default::default();
+        Box::into_raw(Box::new(Definitions { file, declarations, given, finished, withheld }))
     })
 }
 
@@ -38,6 +40,30 @@ extern "C" fn tailor_definitions_new(file: File) -> *mut Definitions {
 extern "C" fn tailor_definitions_free(state: *mut Definitions) {
     // SAFETY: C++ hands back, once, what `tailor_definitions_new` gave it.
     contain(|| drop(unsafe { Box::from_raw(state) }))
+}
+
+/// Called whenever clang is between declarations, and before it generates any code.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_declarations_settle(state: &mut Definitions) {
+    contain(|| state.settle())
+}
+
+/// A function that code generation must be shown again, or null.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_declarations_next_changed(state: &mut Definitions) -> Function {
+    contain(|| state.declarations.next_changed().unwrap_or(Function::NONE))
+}
+
+/// Notes a function of a module, whose importers may have to instantiate or define it.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_definition_export(state: &mut Definitions, function: Function) {
+    contain(|| {
+        let is_checked_again =
+            function.is(Quality::MultiVersion) && function.is(Quality::Templated);
+        if !state.finished.contains(&function) && !is_checked_again {
+            pragmas::export(state.file, function);
+        }
+    })
 }
 
 /// Gives a function its options before its body is complete.
@@ -91,23 +117,33 @@ extern "C" fn tailor_definition_implied(
 /// At the end of the file. Inline functions are generated last, so it is not too late for them.
 #[unsafe(no_mangle)]
 extern "C" fn tailor_definitions_complete(state: &mut Definitions) {
-    contain(|| state.grant_withheld())
+    contain(|| {
+        state.settle();
+        state.grant_withheld();
+    })
 }
 
 impl Definitions {
+    fn settle(&mut self) {
+        self.declarations.settle(self.file, |definition| {
+            if self.finished.contains(&definition) {
+                check_settings(self.file, definition);
+            }
+        });
+    }
+
     fn give_options(&mut self, function: Function) {
+        self.settle();
         if !self.given.insert(function) {
             return;
         }
+        self.declarations.complete(function);
         catch_up_with_template(function);
         let is_intrinsic = function.target().is_some_and(|own| own.is_written)
             && function.is(Quality::AlwaysInline)
             && self.file.is_in_system_header(function.place());
         if is_intrinsic {
             self.finished.insert(function);
-            return;
-        }
-        if function.is(Quality::MultiVersion) {
             return;
         }
         let settings = match function.enclosing() {
@@ -136,18 +172,23 @@ impl Definitions {
 
     /// Gives any other function its target, and returns its settings.
     fn take_from_pragmas(&mut self, function: Function) -> String {
-        let (file, place) = (self.file, pragma_place(self.file, function));
-        let options = pragmas::in_force(file, place);
-        let is_hot = function.is(Quality::Hot) && file.command_line().optimizes;
+        let file = self.file;
+        let Surroundings { place, options, outside } = pragmas::for_definition(file, function);
+        let is_hot = function.is(Quality::Hot) && file.command_line().speed > 0;
         let settings = joined(&options.all_settings(), if is_hot { "O3" } else { "" });
         if !options.target.is_empty() {
             let is_shared = [Quality::Inlined, Quality::Instance, Quality::Templated]
                 .into_iter()
                 .any(|quality| function.is(quality))
                 || (file.is_in_system_header(place) && !function.is(Quality::ExternallyVisible));
-            let outside = at_inclusion(file, place).map(|outside| outside.target);
+            let outside = outside.map(|outside| outside.target);
             let origin = Origin::of_pragma(&options.target, outside.as_deref(), is_shared);
-            self.give_target(function, options.target, origin);
+            if !function.is(Quality::MultiVersion) {
+                self.give_target(function, options.target, origin);
+            } else if origin != Origin::Borrowed {
+                let message = "'#pragma GCC target' does not change one of a function's versions";
+                file.report(function.place(), Complaint::IgnoredPragma, message);
+            }
         }
         settings
     }
@@ -176,10 +217,7 @@ impl Definitions {
         }
         let declared = function.earlier().filter_map(|at| at.fact(names::TARGET_CLONES)).last();
         declared.inspect(|list| function.record(names::DECLARED_CLONES, list));
-        let settings = settings_of(function);
-        if !settings.is_empty() {
-            check_settings(self.file, function, &Settings::parse(&settings));
-        }
+        check_settings(self.file, function);
         guards::admit(self.file, function);
     }
 
@@ -218,34 +256,14 @@ fn settings_of(function: Function) -> String {
     joined(&given, &own)
 }
 
-/// An instance that was named before its template was defined lacks the definition's attributes.
+/// An instance that was named before its template was defined lacks the definition's target.
 fn catch_up_with_template(function: Function) {
     let Some(pattern) = function.pattern() else { return };
-    function.inherit(names::OWN_SETTINGS, pattern);
-    function.inherit(names::CLONE, pattern);
-    function.inherit(names::TARGET_CLONES, pattern);
     if let Some(target) =
         pattern.target().filter(|target| target.is_written && function.target().is_none())
     {
         function.set_target(Some(&target));
     }
-}
-
-/// The pragmas' options where the place's file was included. Nothing, in the main file.
-fn at_inclusion(file: File, place: Place) -> Option<InForce> {
-    Some(pragmas::in_force(file, file.locate(place)?.included_at.valid()?))
-}
-
-/// The place whose pragmas count: the definition, or else a prototype that they were written for.
-/// A template's instances are at the template.
-fn pragma_place(file: File, function: Function) -> Place {
-    let own = function.pattern().unwrap_or(function).place();
-    let is_set = |place| pragmas::in_force(file, place).is_set();
-    let is_meant = |&place: &Place| {
-        is_set(place) && at_inclusion(file, place).is_none_or(|outside| !outside.is_set())
-    };
-    let mut prototypes = function.earlier().map(Function::place).take_while(|_| !is_set(own));
-    prototypes.find(is_meant).unwrap_or(own)
 }
 
 fn check_pragma_place(file: File, function: Function) {
@@ -261,8 +279,12 @@ fn check_pragma_place(file: File, function: Function) {
 }
 
 /// Tells the passes what in the body outranks the function's options.
-fn check_settings(file: File, function: Function, settings: &Settings) {
-    let body = function.survey();
+fn check_settings(file: File, function: Function) {
+    let list = settings_of(function);
+    if list.is_empty() {
+        return;
+    }
+    let (settings, body) = (Settings::parse(&list), function.survey());
     let warn = |message| file.report(function.place(), Complaint::IgnoredAttribute, message);
     if body.has_loop_pragma {
         function.record(names::LOOP_PRAGMAS, &());

@@ -1,13 +1,15 @@
 //! `#pragma GCC target`, `option`, `optimize`, `push_options`, `pop_options` and `reset_options`.
 //!
 //! Their state is the body of a macro, so the options at any place can be looked up at any time.
+//! A module exports no such history, so there each function carries the state at its own place.
 
 use tailor_llvm::ffi::{Sink, Str, contain};
 use tailor_model::function_options::pragma::{InForce, Stack};
+use tailor_model::ir::names;
 use tailor_model::joined;
 
 use super::lists;
-use crate::clang::{Complaint, File, Place, Word, WordKind, Words};
+use crate::clang::{Complaint, File, Function, Place, Word, WordKind, Words};
 
 const STATE: &str = "__TAILOR_PRAGMA_OPTIONS__";
 
@@ -30,7 +32,62 @@ const PRAGMAS: [(&str, Kind); 6] = [
 ];
 
 pub fn in_force(file: File, at: Place) -> InForce {
+    if file.is_imported(at) {
+        return InForce::default();
+    }
     Stack::parse(&file.macro_at(STATE, at).word.text()).now
+}
+
+/// What the pragmas say at one declaration.
+pub struct Surroundings {
+    pub place: Place,
+    pub options: InForce,
+    /// The options where its file was included. Nothing, in the main file.
+    pub outside: Option<InForce>,
+}
+
+fn around(file: File, declaration: Function) -> Surroundings {
+    let place = declaration.place();
+    if file.is_imported(place) {
+        let text = names::PRAGMAS.in_annotations(&declaration.own_annotations());
+        let mut stack = Stack::parse(&text.unwrap_or_default());
+        let options = stack.now.clone();
+        return Surroundings { place, options, outside: stack.pop().then_some(stack.now) };
+    }
+    let included_at = file.locate(place).and_then(|position| position.included_at.valid());
+    let outside = included_at.map(|at| in_force(file, at));
+    Surroundings { place, options: in_force(file, place), outside }
+}
+
+/// Records on a module's declaration what `around` tells its importers.
+pub fn export(file: File, declaration: Function) {
+    let Surroundings { place, options, outside } = around(file, declaration);
+    let is_recorded = names::PRAGMAS.in_annotations(&declaration.own_annotations()).is_some();
+    if !options.is_set() || is_recorded || file.is_imported(place) {
+        return;
+    }
+    let mut stack = Stack::default();
+    if let Some(outside) = outside {
+        stack.now = outside;
+        stack.push();
+    }
+    stack.now = options;
+    declaration.add_fact(names::PRAGMAS, &stack.to_string());
+}
+
+/// The pragmas that count: those at the definition, or else at a prototype that they were written
+/// for. A template's instances are at the template.
+pub fn for_definition(file: File, function: Function) -> Surroundings {
+    let written = function.pattern().unwrap_or(function);
+    let own = around(file, written);
+    if own.options.is_set() {
+        return own;
+    }
+    let is_meant = |at: &Surroundings| {
+        at.options.is_set() && at.outside.as_ref().is_none_or(|outside| !outside.is_set())
+    };
+    let prototypes = function.earlier().chain(written.earlier());
+    prototypes.map(|at| around(file, at)).find(is_meant).unwrap_or(own)
 }
 
 /// The last of these pragmas before a place.
@@ -58,10 +115,14 @@ extern "C" fn tailor_apply_pragma(file: File, name: Str, place: Place, words: Wo
     })
 }
 
-/// Warns of each push that the file never pops.
+/// Warns of each push that the file never pops, and takes back the macros that it might export.
 #[unsafe(no_mangle)]
-extern "C" fn tailor_check_pushes(file: File) {
+extern "C" fn tailor_end_pragmas(file: File) {
     contain(|| {
+        if file.is_module() {
+            let last = file.macro_now(STATE);
+            follow_target(file, &Stack::parse(&last.word.text()).now.target, "", last.since);
+        }
         let depth = |word: Str| Stack::parse(&word.text()).depth();
         let mut open = depth(file.macro_now(STATE).word);
         let history = file.macro_history(STATE);
@@ -82,6 +143,10 @@ fn follow_target(file: File, from: &str, to: &str, at: Place) {
     }
     let (old, new) = (file.target_macros(from), file.target_macros(to));
     if !old.is_empty() && !new.is_empty() {
+        // The intrinsics' headers use these types wherever they see this macro.
+        if new.contains_key("__SSE2__") {
+            file.allow_half_floats();
+        }
         old.keys().filter(|&name| !new.contains_key(name)).for_each(|name| file.undefine(name, at));
         for (name, body) in new.iter().filter(|&(name, body)| old.get(name) != Some(body)) {
             file.define(name, body, at);

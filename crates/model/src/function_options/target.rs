@@ -2,6 +2,7 @@
 
 use super::{Reading, items, nearest, polarity};
 use crate::arch::Isa;
+use crate::arch::x86::X86_64;
 use crate::suggestion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,11 @@ pub fn read(isa: Isa, list: &str, names: &impl Names) -> Reading {
         _ if isa.is_riscv() => join_riscv(list),
         _ => join(list),
     }
+}
+
+/// The x86-64 level that a list names as its `arch=`.
+pub fn named_level(list: &str) -> Option<usize> {
+    items(list).find_map(|option| X86_64.level(option.strip_prefix("arch=")?))
 }
 
 #[derive(Clone, Copy)]

@@ -42,6 +42,10 @@ names! {
     STATED_TARGET: Fact<String> = "tailor-stated-target";
     /// Something other than its own attribute gives it a target.
     GIVEN_TARGET: Fact<Origin> = "tailor-given-target";
+    /// It is one of the definitions among which clang's resolver chooses.
+    VERSIONED: Fact = "tailor-versioned";
+    /// In a module, the state of the pragmas where it is written. Only the front end reads it.
+    PRAGMAS: Fact<String> = "tailor-pragmas";
     /// The options of its own attributes.
     OWN_SETTINGS: Fact<String> = "tailor-settings";
     /// The options of pragmas, of `hot` and of the function around it. Its own come after these.

@@ -63,7 +63,7 @@ pub static DETECTIONS: &[Detection] = &[
                 let others = ACLE_NAMES.iter().map(|(name, _)| *name);
                 search(&AARCH64, others, |name| aarch64_cpu_supports_bit(name) == Some(bit))
             },
-            initializer: None,
+            initializer: Some("__init_cpu_features_resolver"),
         }],
     },
     Detection {

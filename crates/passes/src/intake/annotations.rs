@@ -89,7 +89,7 @@ fn apply(entry: Value) -> bool {
     let text = entry.operands().nth(1).and_then(Value::as_c_string).unwrap_or_default();
     let Some((fact, value)) = split_annotation(&text) else { return false };
     // A constructor's alias is annotated too, but so is the function that it names.
-    if let Some(function) = entry.operand(0).as_function() {
+    if let Some(function) = entry.operand(0).as_function().filter(|_| fact != names::PRAGMAS.text) {
         let earlier = function.attributes().text(fact).unwrap_or_default();
         function.attributes().set(fact, &joined(&earlier, value));
     }

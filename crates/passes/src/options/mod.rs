@@ -13,6 +13,7 @@ mod outlined;
 mod semantics;
 mod shared;
 mod startup;
+mod versions;
 mod wide;
 
 use file::File;
@@ -39,6 +40,7 @@ pub const CHECK: Pass = Pass {
 fn apply(cx: &Context) {
     let Some(file) = File::of(cx.module) else { return };
     guards::narrow(cx);
+    versions::test_levels(cx);
     let outlined = outlined::inherit(cx, &file);
     guards::prepare(cx, &file, &outlined);
     let vectors = wide::Vectors::take(cx);
