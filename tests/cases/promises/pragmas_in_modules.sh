@@ -56,5 +56,13 @@ $cxx -w -DLEAVE_OPEN -fmodule-header code.h -o unit.pcm
 check 'import "code.h";' -fmodule-file=unit.pcm
 check 'import "code.h";' -fmodule-file=unit.pcm without-pragma
 
+printf 'module;\n#include "code.h"\nexport module global;\n' > global.cppm
+for name in plain generic Holder inlined lambda maker declared ones; do echo "export using ::$name;"; done >> global.cppm
+$cxx --precompile global.cppm -o global.pcm
+check 'import global;' '-fmodule-file=global=global.pcm global.pcm'
+
+echo 'module code { header "code.h" }' > code.modulemap
+check '#include "code.h"' '-std=c++17 -fmodules -fmodule-map-file=code.modulemap -fmodules-cache-path=cache'
+
 $cxx -xc++-header code.h -o code.pch
 check '' '-include-pch code.pch'

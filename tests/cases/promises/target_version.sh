@@ -19,5 +19,7 @@ for flags in "-O2 -static" "-O0 -static -xc++"; do
     [ "$(status $arm -cpu max ./a)" = 12 ]
     [ "$(status env TAILOR_CPU=aarch64-sve $arm -cpu max ./a)" = 11 ]
 done
-tailor-cc --target=aarch64-linux-gnu -Werror -mno-fmv -c a.c 2> said
-grep 'a.c:2:.*warning: this target_version is dropped' said
+for flag in -mno-fmv -ffreestanding --target=aarch64-linux-musl; do
+    tailor-cc --target=aarch64-linux-gnu -Werror $flag -c a.c 2> said
+    grep 'a.c:2:.*warning: this target_version is dropped' said
+done

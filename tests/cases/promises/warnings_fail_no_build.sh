@@ -22,3 +22,7 @@ for line in 1 2 4 6 9 14; do grep "a.c:$line:.*warning" said; done
 tailor-cc -O2 -Werror -w -c a.c 2> said
 [ ! -s said ]
 if tailor-cc -O2 -Werror=ignored-pragmas -c a.c; then exit 1; fi
+
+echo '#pragma GCC target("arch=haswell")' > b.c
+tailor-cc --target=riscv64-linux-gnu -Werror -c b.c 2> said
+grep 'b.c:1:.*warning' said

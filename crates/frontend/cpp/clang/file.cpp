@@ -53,6 +53,9 @@ void RawFile::keepVersions() {
   if (Compiler->getAuxTarget() ||
       (Ours != Arguments.end() && llvm::is_contained(Ours->second, "no-fmv")))
     return;
+  // The choice is an ifunc, which only a C library's start-up code resolves.
+  if (!PP.getTargetInfo().supportsIFunc() || PP.getLangOpts().Freestanding)
+    return;
   const TargetOptions &Given = PP.getTargetInfo().getTargetOpts();
   OptionsWithVersions = Given;
   OptionsWithVersions.FeatureMap.clear();
@@ -132,8 +135,15 @@ bool tailor_file_is_module(FileRef File) {
 }
 
 bool tailor_file_accepts_target(FileRef File, PlaceRef At, Str List) {
-  return !File->Compiler || !File->Compiler->hasSema() ||
-         !File->Compiler->getSema().checkTargetAttr(unwrap(At), List);
+  if (!File->Compiler || !File->Compiler->hasSema())
+    return true;
+  // The list may be a pragma's, which clang itself would pass over.
+  DiagnosticsEngine &Diagnostics = File->PP.getDiagnostics();
+  bool WasStrict = Diagnostics.getWarningsAsErrors();
+  Diagnostics.setWarningsAsErrors(false);
+  bool IsRefused = File->Compiler->getSema().checkTargetAttr(unwrap(At), List);
+  Diagnostics.setWarningsAsErrors(WasStrict);
+  return !IsRefused;
 }
 
 PlaceRef tailor_file_start(FileRef File) {

@@ -21,6 +21,9 @@ struct RawFile {
   bool UsesOptions = false;
   /// What is known of the functions' options. Null if the file is only preprocessed.
   Definitions *Options = nullptr;
+  /// The plugin's last definition of each macro. Under -fmodules, clang forgets a macro's history
+  /// at the end of a header, which the parser reaches before it is done with the last declaration.
+  llvm::DenseMap<const clang::IdentifierInfo *, const clang::MacroDirective *> Defined;
   std::vector<std::unique_ptr<FileHook>> Hooks;
 
   explicit RawFile(clang::Preprocessor &);

@@ -37,7 +37,8 @@ void tailor_macro_define(FileRef File, Str Name, Str Text, PlaceRef At) {
       Only.setIdentifierInfo(PP.getIdentifierInfo(Body));
     Macro->setTokens(Only, PP.getPreprocessorAllocator());
   }
-  PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), Macro);
+  IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
+  File->Defined[Identifier] = PP.appendDefMacroDirective(Identifier, Macro);
 }
 
 void tailor_macro_undefine(FileRef File, Str Name, PlaceRef At) {
@@ -53,6 +54,9 @@ MacroValue tailor_macro_now(FileRef File, Str Name) {
 
 MacroValue tailor_macro_at(FileRef File, Str Name, PlaceRef At) {
   IdentifierInfo *Macro = File->PP.getIdentifierInfo(Name);
+  if (const MacroDirective *Last = File->Defined.lookup(Macro); Last && At)
+    return valueOf(
+        Last->findDirectiveAtLoc(unwrap(At), File->PP.getSourceManager()).getMacroInfo());
   // Asking for the macro loads its history from a precompiled header.
   bool IsKnown = At && File->PP.getMacroInfo(Macro);
   return valueOf(IsKnown ? ownValue(File->PP.getMacroDefinitionAtLoc(Macro, unwrap(At))) : nullptr);

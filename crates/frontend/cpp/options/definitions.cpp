@@ -97,10 +97,8 @@ class DefinitionsHook : public FileHook {
   }
 
   /// The importer of a module knows nothing of its pragmas.
-  void recordPragmas(ASTContext &Context) {
-    if (!File.UsesOptions || !tailor_file_is_module(&File))
-      return;
-    for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
+  void recordPragmas(Decl *Top) {
+    if (File.UsesOptions && tailor_file_is_module(&File))
       forEachDeclaration(Top, Instances::Skip, [&](Decl *D) {
         if (auto *Function = dyn_cast<FunctionDecl>(D))
           tailor_definition_export(State.get(), Function);
@@ -127,8 +125,11 @@ class DefinitionsHook : public FileHook {
         tailor_declarations_settle(Self.State.get());
         Self.allowCalls();
         Self.walkNewLambdas();
-        for (Decl *D : Group)
+        for (Decl *D : Group) {
           Self.walk(D);
+          // Under -fmodules, the history of the pragmas ends with each header.
+          Self.recordPragmas(D);
+        }
       }
       return true;
     }
@@ -157,7 +158,9 @@ class DefinitionsHook : public FileHook {
             tailor_definition_implied(Self.State.get(), Constructor, wrap(Class->getLocation()));
       tailor_definitions_complete(Self.State.get());
       Self.repeatChanged();
-      Self.recordPragmas(Context);
+      // A global module fragment is read before the file is known to be a module.
+      for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
+        Self.recordPragmas(Top);
       Self.describeFile(Context);
     }
   };

@@ -146,7 +146,7 @@ impl Written<'_> {
     fn version(&self) -> Option<()> {
         let name = self.arguments.first()?.text.text();
         if self.file.drops_versions() && name.trim() != "default" {
-            let message = "this target_version is dropped: function multiversioning is off for this system, or by -mno-fmv";
+            let message = "this target_version is dropped: function multiversioning is off for this system or by a flag";
             self.file.report(self.place, Complaint::IgnoredAttribute, message);
         }
         self.file.note_options();
