@@ -93,14 +93,17 @@ ENTRY [[gnu::used, gnu::retain]] uint32_t __tailor_detect(uint32_t *shared) {
 }
 
 // The copy of that function which the linker keeps. src/queries/runtime.rs says how it is found.
-[[gnu::weak, gnu::visibility("hidden")]] CONVENTION uint32_t __tailor_kept(uint32_t *shared);
+// It is declared as data, because a sanitizer renames the functions that it meets.
+[[gnu::weak, gnu::visibility("hidden")]] extern const char __tailor_kept[];
+
+INLINE uint32_t detect(uint32_t *shared) {
+  auto kept = (typeof(&__tailor_detect))(uintptr_t)__tailor_kept;
+  return kept ? kept(shared) : 0;
+}
 
 // What a dispatcher calls while the state is empty.
-ENTRY uint32_t __tailor_ask(void) { return __tailor_kept ? __tailor_kept(__tailor_state) : 0; }
+ENTRY uint32_t __tailor_ask(void) { return detect(__tailor_state); }
 
 #ifdef READS_AT_START
-ENTRY void __tailor_start(void) {
-  if (__tailor_kept)
-    __tailor_kept(nullptr);
-}
+ENTRY void __tailor_start(void) { detect(nullptr); }
 #endif

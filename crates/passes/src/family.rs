@@ -199,6 +199,18 @@ impl<'m> Families<'m> {
         self.by_body.get(&function).map_or(function, |&(index, _)| self.all[index].entry)
     }
 
+    /// What LLVM has split off the bodies, as it does a coroutine's parts. Each has its body's facts.
+    pub fn parts(&self, cx: &Context<'_, 'm>) -> Vec<Function<'m>> {
+        let is_part =
+            |at: &Function<'m>| at.has_fact(names::VERSION) && !self.by_body.contains_key(at);
+        // There, each level has private functions, which make no promise of the same bits.
+        cx.module
+            .definitions()
+            .into_iter()
+            .filter(|at| !cx.options.reparse && is_part(at))
+            .collect()
+    }
+
     /// What is certain about the CPU wherever a function runs.
     pub fn knowledge(&self, machine: &Machine, function: Function<'m>) -> Knowledge {
         // Until the versions are final, a body may yet have to stand in for those above it.

@@ -136,12 +136,11 @@ impl Machine {
         self.arch.feature(feature).is_some_and(|set| self.features_of(function).contains(set))
     }
 
-    /// Whether a function has vector registers for floating-point values.
-    pub fn has_vectors(&self, function: Function) -> bool {
-        self.arch.vector_base.iter().all(|name| self.has(function, name))
-            && (self.arch.portable_vector_bits > 0
-                || self.arch.has_x87_baseline
-                || self.is_scalable(function))
+    /// Whether these features give vector registers for floating-point values.
+    pub fn has_vectors(&self, features: FeatureSet) -> bool {
+        // Where no vector is passed in registers by all, they may come only with the scalable ones.
+        let scalable = self.arch.scalable_feature.filter(|_| self.arch.portable_vector_bits == 0);
+        features.contains(self.arch.set_of(self.arch.vector_base.iter().copied().chain(scalable)))
     }
 
     /// Tunes a version for its target, except where the user chose a tuning.

@@ -61,7 +61,12 @@ pub const PIN: Pass = Pass {
 /// where unrolling makes both factors constants. Each version of a function would have its own share.
 fn pin(cx: &Context) {
     let Some((families, _)) = Families::any(cx) else { return };
-    families.all.iter().flat_map(|family| family.bodies()).for_each(pin_in);
+    families
+        .all
+        .iter()
+        .flat_map(|family| family.bodies())
+        .chain(families.parts(cx))
+        .for_each(pin_in);
 }
 
 pub fn pin_in(function: Function) {

@@ -61,9 +61,10 @@ impl<'m> Runtime<'m> {
         }
 
         module.link("tailor's run-time code", bitcode).expect("the run-time code links");
-        let [detect, kept, ask] = ["__tailor_detect", "__tailor_kept", "__tailor_ask"]
+        let [detect, ask] = ["__tailor_detect", "__tailor_ask"]
             .map(|name| module.function(name).expect("the run-time code has its functions"));
-        let state = module.variable("__tailor_state").expect("the run-time code has its state");
+        let [state, kept] = ["__tailor_state", "__tailor_kept"]
+            .map(|name| module.variable(name).expect("the run-time code has its variables"));
         let start = module.function("__tailor_start");
         let functions = [detect, ask].into_iter().chain(start);
         for function in functions.clone() {

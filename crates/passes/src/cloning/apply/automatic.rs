@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use tailor_llvm::Severity;
 use tailor_model::options::CloneMode;
 
 use super::finish;
@@ -46,7 +47,9 @@ fn clone(cx: &Context) {
     let Some(machine) = cx.machine() else {
         if cx.options.clone.is_some() || cx.options.clone_targets.is_some() {
             let (file, triple) = (cx.module.source_name(), cx.module.triple());
-            cx.module.warning(&format!("{file}: tailor does not clone for {triple}"));
+            let message = format!("{file}: tailor does not clone for {triple}");
+            // Clang keeps only a function's warning from -Werror.
+            cx.module.definitions().first().inspect(|at| at.report(Severity::Warning, &message));
         }
         return;
     };

@@ -21,8 +21,12 @@ fn run(cx: &Context) {
             // Earlier, a different tuning could have kept a callee from being inlined.
             machine.tune(version.function, &version.target);
         }
-        restrain::before_vectorizing(cx, machine, family);
+        let baseline = machine.features_of(family.fallback);
+        family.bodies().for_each(|body| restrain::before_vectorizing(cx, machine, body, baseline));
         family.versions.iter().for_each(|version| remainder::shorten(cx, version.function));
+    }
+    for part in families.parts(cx) {
+        restrain::before_vectorizing(cx, machine, part, cx.baseline(machine));
     }
     warnings::report_once(cx, &families.all);
     for function in cx.module.definitions() {

@@ -2,15 +2,15 @@
 //! to zero, and the baseline's library call does not.
 
 use tailor_llvm::{Function, Inst, TypeKind};
+use tailor_model::features::FeatureSet;
 
 use crate::arch::Machine;
 use crate::ir::target;
 
 const FEATURES: [&str; 2] = ["avx512bf16", "avxneconvert"];
 
-pub fn keep_rounding(machine: &Machine, version: Function, fallback: Function) {
-    let gained = machine.arch.set_of(FEATURES)
-        & (machine.features_of(version) - machine.features_of(fallback));
+pub fn keep_rounding(machine: &Machine, version: Function, baseline: FeatureSet) {
+    let gained = machine.arch.set_of(FEATURES) & (machine.features_of(version) - baseline);
     let is_bfloat = |inst: Inst| inst.ty().scalar().kind() == TypeKind::LLVMBFloatTypeKind;
     // Code that a query guards has asked for these instructions, and cannot do without them.
     let needs_them = |call: Inst| {

@@ -8,11 +8,11 @@ mod shifts;
 mod widths;
 
 use tailor_llvm::Function;
+use tailor_model::features::FeatureSet;
 use tailor_model::target::DEFAULT;
 
 use super::decide;
 use crate::arch::Machine;
-use crate::family::Family;
 use crate::fp;
 use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
@@ -31,17 +31,16 @@ pub const HOLD: Pass = Pass {
     run: hold,
 };
 
-/// What must be settled before the vectorizers see a family.
-pub fn before_vectorizing<'m>(cx: &Context<'_, 'm>, machine: &Machine, family: &Family<'m>) {
-    for version in &family.versions {
-        bfloat::keep_rounding(machine, version.function, family.fallback);
-    }
-    // The width is fixed by what the baseline can do.
-    let has_vectors = machine.has_vectors(family.fallback);
-    for body in family.bodies() {
-        let is_widened = widths::fix(cx, body, has_vectors);
-        routines::hide(cx, machine, body, family, is_widened);
-    }
+/// What must be settled before the vectorizers see a body whose baseline has these features.
+pub fn before_vectorizing<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    body: Function<'m>,
+    baseline: FeatureSet,
+) {
+    bfloat::keep_rounding(machine, body, baseline);
+    let is_widened = widths::fix(cx, body, machine.has_vectors(baseline));
+    routines::hide(cx, machine, body, is_widened);
 }
 
 /// This goes by facts, which the parts that LLVM splits off a version have too.
