@@ -1,43 +1,71 @@
-// Reads TAILOR_CPU, with no system call and without the C library's `getenv`.
+// Reads TAILOR_CPU without the C library's `getenv`.
 
-[[gnu::weak]] extern char **__libc_stack_end;
-[[gnu::weak]] const char *gnu_get_libc_version(void);
+[[gnu::weak]] extern const char *program_invocation_name;
 
-// Without a C library, there is no environment to read.
-INLINE char **environment(void) {
-  if (!&__environ)
-    return nullptr;
-  // glibc's loader runs .preinit_array and ifunc resolvers before the library sets __environ.
-  // It points to the count of arguments, after which come the arguments and the environment.
-  bool has_loader = gnu_get_libc_version && !&_dl_auxv && &__libc_stack_end && __libc_stack_end;
-  if (__environ || !has_loader)
-    return __environ;
-  char **at = __libc_stack_end + 1;
-  while (*at++) {
-  }
-  return at;
+// The dynamic loader runs .preinit_array and ifunc resolvers before glibc sets this and __environ.
+INLINE bool is_before_library(void) {
+  return &program_invocation_name && (!program_invocation_name || !*program_invocation_name);
 }
 
-// What follows the prefix, or null if the text starts otherwise.
-INLINE const char *after(const char *prefix, const char *text) {
-  while (*prefix)
-    if (*prefix++ != *text++)
-      return nullptr;
-  return text;
+// The environment as one stream of bytes, with a zero after each entry.
+struct reader {
+  char **entries;
+  const char *at;
+  long file;
+};
+
+INLINE int next_byte(struct reader *reader) {
+  if (!reader->entries) {
+    unsigned char byte = 0;
+    return system_call(SYS_READ, reader->file, (long)&byte, 1) == 1 ? byte : -1;
+  }
+  if (!reader->at && !(reader->at = *reader->entries++))
+    return -1;
+  unsigned char byte = *reader->at++;
+  if (!byte)
+    reader->at = nullptr;
+  return byte;
+}
+
+// Copies the variable's value, cut to fit, and returns its whole length.
+INLINE int read_variable(struct reader *reader, char value[LEVEL_NAME_SIZE]) {
+  const char name[] = "TAILOR_CPU=";
+  const int name_size = sizeof name - 1;
+  // How much of this entry has been read, or -1 once it differs from the name.
+  int matched = 0;
+  for (int byte; (byte = next_byte(reader)) > 0 || (byte == 0 && matched < name_size);) {
+    if (!byte)
+      matched = 0;
+    else if (matched < name_size)
+      matched = matched >= 0 && byte == name[matched] ? matched + 1 : -1;
+    else if (matched++ - name_size < LEVEL_NAME_SIZE)
+      value[matched - 1 - name_size] = (char)byte;
+  }
+  return matched < name_size ? 0 : matched - name_size;
 }
 
 // The level that TAILOR_CPU names, the first level if it names none, and null if it is not set.
 INLINE const struct level *find_cap(void) {
-  const char *value = nullptr;
-  for (char **entry = environment(); entry && *entry && !value; entry++)
-    value = after("TAILOR_CPU=", *entry);
+  // A program may have no C library, or have cleared its environment and entered a sandbox.
+  if (!&__environ || (!__environ && !is_before_library()))
+    return nullptr;
+  struct reader reader = {.entries = __environ};
+  if (!reader.entries)
+    reader.file = system_call(SYS_OPENAT, -100, (long)"/proc/self/environ", OPEN_CLOEXEC);
+  char value[LEVEL_NAME_SIZE];
+  int size = read_variable(&reader, value);
+  if (!reader.entries && reader.file >= 0)
+    system_call(SYS_CLOSE, reader.file, 0, 0);
   // Whoever starts a set-ID program must not steer it.
-  if (!value || !*value || auxiliary_value(AT_SECURE))
+  if (!size || auxiliary_value(AT_SECURE))
     return nullptr;
 
-  for (uint32_t level = 1; level < __tailor_counts.levels; level++) {
-    const char *rest = after(__tailor_levels[level].name, value);
-    if (rest && !*rest)
+  for (uint32_t level = 1; level < __tailor_counts.levels && size < LEVEL_NAME_SIZE; level++) {
+    const char *name = __tailor_levels[level].name;
+    int same = 0;
+    while (same < size && name[same] == value[same])
+      same++;
+    if (same == size && !name[size])
       return &__tailor_levels[level];
   }
   return &__tailor_levels[0];

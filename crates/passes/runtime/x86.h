@@ -16,14 +16,14 @@ INLINE long system_call(long number, long first, long second, long third) {
 
 INLINE bool has_cpuid(void) { return true; }
 
-// That includes the vector registers, of which this file's compiler knows nothing.
-INLINE unsigned long call_library(unsigned long (*function)(unsigned long), unsigned long key) {
-  alignas(16) char registers[512];
-  __asm__ volatile("fxsave %0" : "=m"(registers) : : "memory");
-  unsigned long value = function(key);
-  __asm__ volatile("fxrstor %0" : : "m"(registers) : "memory");
-  return value;
+// Only this function saves the vector registers: a kernel may have none. A `_start` in C leaves the
+// stack misaligned.
+CONVENTION [[gnu::noinline, gnu::force_align_arg_pointer, clang::disable_sanitizer_instrumentation]]
+static unsigned long __tailor_detect_call(unsigned long (*function)(unsigned long),
+                                          unsigned long key) {
+  return function(key);
 }
+#define call_library __tailor_detect_call
 #else
 #define CONVENTION
 

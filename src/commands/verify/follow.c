@@ -8,6 +8,7 @@
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 extern char __asan_init __attribute__((weak)), __msan_init __attribute__((weak)),
     __tsan_init __attribute__((weak));
@@ -60,7 +61,14 @@ __attribute__((constructor)) static void follow(int argc, char **argv, char **en
   if (!qemu || !cpu || !log || argc < 1 || !read_link("/proc/self/exe", path))
     return;
   strncpy(log_path, log, sizeof log_path - 1);
-  if (is_emulated(qemu) || stays_native(path, envp))
+  if (is_emulated(qemu))
+    return;
+  // The process is the dynamic loader itself, which was given the program as an argument.
+  if (!getauxval(AT_BASE)) {
+    note(log_path, "lost", argv[0], argv[0]);
+    return;
+  }
+  if (stays_native(path, envp))
     return;
 
   note(log_path, "restarted", path, path);

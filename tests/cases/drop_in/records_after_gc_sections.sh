@@ -9,9 +9,11 @@ KERNEL(unused)
 inline KERNEL(shared)
 __attribute__((target("avx2"))) KERNEL(own)
 __attribute__((cold, clone)) KERNEL(marked)
+KERNEL(cost_in_$)
 unsigned cells[99];
 int main(int count, char **) {
   plain(cells, 98 + count), shared(cells, 98 + count), marked(cells, 98 + count);
+  cost_in_$(cells, 98 + count);
   if (__builtin_cpu_supports("avx2")) own(cells, 98 + count);
 }
 E
@@ -21,7 +23,7 @@ for flags in '' -ffunction-sections '-ffunction-sections -fno-integrated-as'; do
     clang -fuse-ld=$linker -Wl,--gc-sections kernel.o -o program
     ./program
     tailor inspect program >report
-    for name in plain shared marked; do grep -q "^$name.*: cloned" report; done
+    for name in plain shared marked cost_in; do grep -q "^$name.*: cloned" report; done
     [ -z "$flags" ] || [ "$(grep -c unused report)" = 0 ]
     tailor inspect --check program
   done

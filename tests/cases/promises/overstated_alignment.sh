@@ -15,8 +15,9 @@ cat >table.s <<'E'
   .data
   .p2align 6
   .fill 4, 4, 0
-  .globl table
+  .globl table, replaced
 table: .fill 64, 4, 0
+replaced: .fill 64, 4, 0
   .section .note.GNU-stack,"",@progbits
 E
 cat >main.cpp <<'E'
@@ -35,6 +36,10 @@ KERNEL void unreachable(float *cells) {
 __attribute__((noinline, assume_aligned(64))) float *fetch() { return (float *)odd; }
 KERNEL void returned() { float *cells = fetch(); SNAP(cells, 64); }
 KERNEL void declared() { SNAP(table, 64); }
+extern "C" { __attribute__((weak, aligned(64))) float replaced[64]; }
+KERNEL void overridden() { SNAP(replaced, 64); }
+__attribute__((noinline, weak)) void take(Row) {}
+KERNEL void by_value(Row *row, float *cells, int count) { SNAP(cells, count); take(*row); }
 KERNEL void across_files(Row &row, float *cells, int count) { SNAP(cells, count); snap_row(row); }
 KERNEL void copied(Row *to, const Row *from, float *cells, int count) {
   __builtin_memcpy(to->cells, from->cells, 64);
@@ -42,6 +47,7 @@ KERNEL void copied(Row *to, const Row *from, float *cells, int count) {
 }
 int main(int count, char **) {
   by_reference(*(Row *)odd), assumed((float *)odd), unreachable((float *)odd), returned(), declared();
+  overridden(), by_value((Row *)odd, (float *)odd, 40 + count);
   across_files(*(Row *)odd, (float *)odd, 40 + count);
   copied((Row *)odd, (Row *)(odd + 1024), (float *)odd, 40 + count);
 }

@@ -69,6 +69,24 @@ class DefinitionsHook : public FileHook {
       tailor_definition_give(State.get(), Function, AtAssembly);
   }
 
+  /// No consumer is told of the instances of such a lambda, so they must inherit its options.
+  static bool isTemplatesOwnLambda(DeclContext *Context) {
+    auto *Method = dyn_cast<CXXMethodDecl>(Context);
+    return Method && Method->getParent()->isLambda() && Method->isDependentContext() &&
+           !tailor_function_enclosing(Method);
+  }
+
+  /// The parser comes back to a class's member initializers, and shows their tokens to no hook
+  /// then.
+  void giveToInitializers(CXXRecordDecl *Class) {
+    if (File.UsesOptions && !Class->getLexicalDeclContext()->isRecord() &&
+        !Class->getTemplateInstantiationPattern())
+      forEachDeclaration(Class, Instances::Skip, [&](Decl *D) {
+        if (auto *Method = dyn_cast<CXXMethodDecl>(D); Method && isTemplatesOwnLambda(Method))
+          tailor_definition_give(State.get(), Method, /*HasAssembly=*/false);
+      });
+  }
+
   void allowCalls() {
     if (Needs.AdaptsWideCalls)
       File.allowCallsAcrossTargets();
@@ -144,8 +162,11 @@ class DefinitionsHook : public FileHook {
 
     void HandleTagDeclDefinition(TagDecl *Tag) override {
       tailor_declarations_settle(Self.State.get());
-      if (auto *Class = dyn_cast<CXXRecordDecl>(Tag);
-          Class && isOn() && Class->hasInClassInitializer())
+      auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+      if (!Class || !isOn())
+        return;
+      Self.giveToInitializers(Class);
+      if (Class->hasInClassInitializer())
         Self.Classes.push_back(Class);
     }
 
@@ -192,7 +213,7 @@ public:
       giveEarly(S.CurContext, /*AtAssembly=*/true);
     } else if (S.CurContext && std::exchange(LastContext, S.CurContext) != S.CurContext) {
       allowCalls();
-      if (Needs.ChecksTypesByTarget)
+      if (Needs.ChecksTypesByTarget || isTemplatesOwnLambda(S.CurContext))
         giveEarly(S.CurContext, /*AtAssembly=*/false);
     }
   }

@@ -79,6 +79,9 @@ extern "C" fn tailor_apply_attribute(
     })
 }
 
+const CLONES_AND_VERSIONS: &str =
+    "this function's target_clones run only where none of its other versions can";
+
 /// One attribute on one declaration.
 struct Written<'a> {
     file: File,
@@ -138,6 +141,9 @@ impl Written<'_> {
         {
             self.file.report(self.place, Complaint::IgnoredAttribute, &warning);
         }
+        if self.function.namesakes().iter().any(|other| other.is(Quality::MultiVersion)) {
+            self.file.report(self.place, Complaint::IgnoredAttribute, CLONES_AND_VERSIONS);
+        }
         self.file.note_options();
         self.function.add_fact(names::TARGET_CLONES, &list);
         Some(())
@@ -148,6 +154,13 @@ impl Written<'_> {
         if self.file.drops_versions() && name.trim() != "default" {
             let message = "this target_version is dropped: function multiversioning is off for this system or by a flag";
             self.file.report(self.place, Complaint::IgnoredAttribute, message);
+        } else if self
+            .function
+            .namesakes()
+            .iter()
+            .any(|other| other.fact(names::TARGET_CLONES).is_some())
+        {
+            self.file.report(self.place, Complaint::IgnoredAttribute, CLONES_AND_VERSIONS);
         }
         self.file.note_options();
         Some(())

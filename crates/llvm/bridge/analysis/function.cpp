@@ -14,7 +14,7 @@ namespace tailor {
 void tailor_forget_analyses(RawHost *H, LLVMValueRef Fn) {
   auto &F = *unwrap<Function>(Fn);
   // Target costs survive invalidation; only a module pass may drop them too.
-  if (H->Scope == Unit::Module)
+  if (H->Modules)
     H->Functions.clear(F, F.getName());
   else
     H->Functions.invalidate(F, PreservedAnalyses::none());

@@ -81,8 +81,4 @@ bool tailor_wants_remarks(LLVMContextRef Context, Severity Kind) {
                                    : Handler->isMissedOptRemarkEnabled(PassName));
 }
 
-void tailor_module_warning(LLVMContextRef Context, Str Message) {
-  unwrap(Context)->diagnose(DiagnosticInfoGeneric(Message.ref(), DS_Warning));
-}
-
 } // namespace tailor

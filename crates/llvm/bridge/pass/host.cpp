@@ -28,8 +28,21 @@ bool tailor_run_function_passes(RawHost *H, LLVMValueRef Fn, Str Pipeline, Sink 
   H->Functions.invalidate(F, PreservedAnalyses::none());
   Passes.run(F, H->Functions);
   H->Functions.invalidate(F, PreservedAnalyses::none());
-  if (H->Scope == Unit::Module)
+  if (H->Modules)
     H->Functions.clear(F, F.getName());
+  return true;
+}
+
+bool tailor_run_module_passes(RawHost *H, LLVMModuleRef Mod, Str Pipeline, Sink Error) {
+  ModulePassManager Passes;
+  if (auto Failure = H->Modules ? H->Builder.parsePassPipeline(Passes, Pipeline)
+                                : createStringError("only a module pass can run these")) {
+    Error(toString(std::move(Failure)));
+    return false;
+  }
+  H->Modules->invalidate(*unwrap(Mod), PreservedAnalyses::none());
+  Passes.run(*unwrap(Mod), *H->Modules);
+  H->Modules->invalidate(*unwrap(Mod), PreservedAnalyses::none());
   return true;
 }
 

@@ -10,7 +10,8 @@ namespace tailor {
 struct RawHost {
   llvm::PassBuilder &Builder;
   llvm::FunctionAnalysisManager &Functions;
-  Unit Scope;
+  /// Null in a function pass.
+  llvm::ModuleAnalysisManager *Modules;
 
   template <typename Analysis> auto &get(llvm::Function &F) {
     return Functions.getResult<Analysis>(F);

@@ -39,12 +39,12 @@ template <typename IR> class Step : public detail::PassConcept<IR, AnalysisManag
     auto &Functions = Modules.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     // Rust changes and deletes functions freely, so no result may be cached across it.
     Functions.clear();
-    RawHost Host{Builder, Functions, Unit::Module};
+    RawHost Host{Builder, Functions, &Modules};
     return tailor_plugin_run(How, str(Element), &Host, wrap(&M), nullptr);
   }
 
   bool runOn(Function &F, FunctionAnalysisManager &Functions) {
-    RawHost Host{Builder, Functions, Unit::Function};
+    RawHost Host{Builder, Functions, nullptr};
     return tailor_plugin_run(How, str(Element), &Host, wrap(F.getParent()), wrap(&F));
   }
 

@@ -9,7 +9,6 @@ unsafe extern "C" {
     fn tailor_diagnose(place: LLVMValueRef, kind: Severity, message: Str);
     fn tailor_module_error(context: LLVMContextRef, message: Str);
     fn tailor_wants_remarks(context: LLVMContextRef, kind: Severity) -> bool;
-    fn tailor_module_warning(context: LLVMContextRef, message: Str);
     fn tailor_redirect_loop_warnings(context: LLVMContextRef, attribute: Str);
 }
 
@@ -54,10 +53,5 @@ impl Module<'_> {
     /// Whether anyone reads remarks of this kind.
     pub fn wants_remarks(self, kind: Severity) -> bool {
         unsafe { tailor_wants_remarks(self.context(), kind) }
-    }
-
-    /// Reports a warning that has no place in the source.
-    pub fn warning(self, message: &str) {
-        unsafe { tailor_module_warning(self.context(), Str::new(message)) }
     }
 }

@@ -122,14 +122,20 @@ impl<'m> Inst<'m> {
             .then(|| Type::new(unsafe { LLVMGetAllocatedType(self.0) }))
     }
 
+    /// The alignment in bytes of an `alloca`.
+    pub fn room_alignment(self) -> Option<u32> {
+        (self.opcode() == Opcode::LLVMAlloca).then(|| unsafe { LLVMGetAlignment(self.0) })
+    }
+
     /// The alignment in bytes that a load or store claims.
     pub fn alignment(self) -> Option<u32> {
         matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore)
             .then(|| unsafe { LLVMGetAlignment(self.0) })
     }
 
+    /// For a load, a store or an `alloca`.
     pub fn set_alignment(self, bytes: u32) {
-        assert!(self.alignment().is_some());
+        assert!(self.alignment().is_some() || self.opcode() == Opcode::LLVMAlloca);
         unsafe { LLVMSetAlignment(self.0, bytes) }
     }
 

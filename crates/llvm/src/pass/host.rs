@@ -12,6 +12,12 @@ unsafe extern "C" {
         pipeline: Str,
         error: Sink,
     ) -> bool;
+    fn tailor_run_module_passes(
+        host: *mut RawHost,
+        module: LLVMModuleRef,
+        pipeline: Str,
+        error: Sink,
+    ) -> bool;
     fn tailor_counts_in_ir(host: *mut RawHost) -> bool;
     fn tailor_default_target(host: *mut RawHost, cpu_then_features: Sink);
 }
@@ -101,6 +107,13 @@ impl<'m> Host<'m> {
         assert!(!function.is_declaration(), "only a definition can be optimized");
         checked(|error| unsafe {
             tailor_run_function_passes(self.raw, function.0, Str::new(pipeline), error)
+        })
+    }
+
+    /// The same for module passes, from a module pass.
+    pub fn run_module_passes(&self, pipeline: &str) -> Result<(), String> {
+        checked(|error| unsafe {
+            tailor_run_module_passes(self.raw, self.module.0, Str::new(pipeline), error)
         })
     }
 

@@ -76,12 +76,18 @@ impl Machine {
     /// stands for the features in it that the compiler emits.
     fn meaning(&self, feature: &str) -> Option<FeatureSet> {
         self.tables.features.get(feature)?;
-        let all = self.enabled(String::new(), format!("+{feature}"));
+        let all = self.enabled(String::new(), format!("+{feature}")) - self.presumed();
         let emitted = self.arch.members(all).filter(|member| member.unprompted);
         Some(match self.arch.feature(feature) {
             Some(own) => own | all,
             None => self.arch.set_of(emitted.map(|member| member.name)),
         })
+    }
+
+    /// What LLVM gives a CPU of no name, though not every CPU has it: on 32-bit x86, the 64-bit mode.
+    fn presumed(&self) -> FeatureSet {
+        let in_levels = self.arch.level_features(self.arch.levels.len() - 1);
+        self.enabled(String::new(), String::new()) - in_levels
     }
 
     /// What a query for a level or feature asks for.
@@ -166,7 +172,10 @@ impl Machine {
 
 impl CpuTables for Machine {
     fn cpu(&self, name: &str) -> Option<FeatureSet> {
-        self.tables.cpus.contains(name).then(|| self.enabled(name.to_owned(), String::new()))
+        self.tables
+            .cpus
+            .contains(name)
+            .then(|| self.enabled(name.to_owned(), String::new()) - self.presumed())
     }
 
     fn implied(&self, feature: &str) -> Option<FeatureSet> {

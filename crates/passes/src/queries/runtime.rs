@@ -4,7 +4,7 @@
 //! name. Tools that seal a library make such names local. So nothing names the group that holds the
 //! detection: callers reach it as the start of its section, which only the final link defines.
 
-use tailor_llvm::{Function, Global, Linkage, Module, Value};
+use tailor_llvm::{Function, Global, Inst, Linkage, Module, Value};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
@@ -67,7 +67,9 @@ impl<'m> Runtime<'m> {
             .map(|name| module.variable(name).expect("the run-time code has its variables"));
         let start = module.function("__tailor_start");
         let functions = [detect, ask].into_iter().chain(start);
-        for function in functions.clone() {
+        let helpers: Vec<_> =
+            detect.calls().filter_map(Inst::callee).filter(|at| at.is_local()).collect();
+        for function in functions.clone().chain(helpers.iter().copied()) {
             for attribute in ["cold", "noprofile", "nosanitize_coverage"] {
                 function.attributes().add(attribute);
             }
@@ -88,7 +90,8 @@ impl<'m> Runtime<'m> {
         }
         let data = fill_in(module, detect, tables);
         if is_hosted {
-            data.iter().chain([&*detect]).for_each(|part| part.set_comdat(Some(&detect.name())));
+            let code = helpers.iter().chain([&detect]).map(|function| **function);
+            code.chain(data).for_each(|part| part.set_comdat(Some(&detect.name())));
             detect.set_section(&hashed("clone_probe"));
             kept.set_name(&hashed("__start_clone_probe"));
             start.inspect(|start| start.register_structor(false, START_PRIORITY));

@@ -42,8 +42,7 @@ const BODY_ATTRIBUTES: [&str; 22] = [
 ];
 
 /// What it gains, so that tools see one call of one function.
-const DISPATCHER_ATTRIBUTES: [&str; 4] =
-    ["noinline", "noprofile", "nosanitize_coverage", "disable_sanitizer_instrumentation"];
+const DISPATCHER_ATTRIBUTES: [&str; 3] = ["noinline", "noprofile", "nosanitize_coverage"];
 
 fn run(cx: &Context) {
     let Some((families, machine)) = Families::any(cx) else { return };
@@ -56,6 +55,13 @@ fn run(cx: &Context) {
 pub fn add(machine: &Machine, family: &mut Family) {
     family.move_out_fallback();
     let entry = family.entry;
+    // The dataflow sanitizer has no attribute, and must rename the entry as it does every function.
+    if BODY_ATTRIBUTES
+        .iter()
+        .any(|name| name.starts_with("sanitize_") && entry.attributes().has(name))
+    {
+        entry.attributes().add("disable_sanitizer_instrumentation");
+    }
     BODY_ATTRIBUTES.into_iter().for_each(|name| entry.attributes().remove(name));
     DISPATCHER_ATTRIBUTES.into_iter().for_each(|name| entry.attributes().add(name));
     entry.add_fact(names::DISPATCHER);

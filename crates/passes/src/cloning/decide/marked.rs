@@ -67,8 +67,7 @@ pub fn plan<'m>(
     if !ir::is_emitted(*function) {
         return Err(Refusal::DefinedElsewhere);
     }
-    let obstacle = obstacle::absolute(machine, function)
-        .or_else(|| obstacle::frame_at_link(cx, machine, function))
-        .or(is_variadic.then_some("it is variadic"));
+    let obstacle =
+        obstacle::absolute(machine, function).or(is_variadic.then_some("it is variadic"));
     obstacle.map_or(Ok(wanted), |cause| Err(Refusal::Obstacle(cause)))
 }

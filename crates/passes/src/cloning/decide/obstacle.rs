@@ -1,6 +1,5 @@
 //! What keeps a function from being cloned.
 
-use tailor_llvm::pass::Phase;
 use tailor_llvm::{CallingConvention, Function, Inst, Slot};
 
 use super::{assembly, reordering, routines};
@@ -122,23 +121,8 @@ pub fn unless_marked<'m>(
     } else if function.calls().any(reads_frame) {
         Some("it reads its return or frame address")
     } else {
-        frame_at_link(cx, machine, function).or_else(|| to_same_bits(cx, machine, function))
+        to_same_bits(cx, machine, function)
     }
-}
-
-/// ThinLTO lays out a coroutine's frame at the link, and trusts it to be as aligned as its contents.
-pub fn frame_at_link(cx: &Context, machine: &Machine, function: Function) -> Option<&'static str> {
-    let is_split_at_link = cx.host.phase() == Phase::BeforeThinLink
-        && function.attributes().has("presplitcoroutine")
-        && machine.arch.unchecked_alignment.is_some();
-    let is_wide = |inst: Inst| {
-        inst.alignment()
-            .is_some_and(|bytes| u64::from(bytes) * 8 > machine.arch.portable_vector_bits)
-            || (inst.ty().holds_float() || inst.ty().scalar().int_bits() > Some(1))
-                && abi::is_wide(machine, cx.module, inst.ty())
-    };
-    (is_split_at_link && function.insts().any(is_wide))
-        .then_some("the link would trust its coroutine frame to be aligned for wide vectors")
 }
 
 /// Why this function's code would compute other results with wider vectors.

@@ -26,7 +26,6 @@ fn add(function: Function, has_function_sections: bool) -> Option<()> {
     is_due.then_some(())?;
     // The assembler knows a record's section by the name of the code's, so that name must be certain.
     let code = function.section().unwrap_or_else(|| usual_section(function, has_function_sections));
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "._".contains(c);
     (code.starts_with(".text") && code.chars().all(is_plain)).then_some(())?;
     function.set_section(&code);
     function.add_fact(names::ANCHORED);
@@ -45,6 +44,16 @@ fn add(function: Function, has_function_sections: bool) -> Option<()> {
     Some(())
 }
 
+/// Any other character needs quotes, which GNU's assembler misreads in a record's directive.
+fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "._".contains(character)
+}
+
+fn plain(name: &str) -> String {
+    let spell = |c: char| if is_plain(c) { c.to_string() } else { format!("_{:x}_", u32::from(c)) };
+    name.chars().map(spell).collect()
+}
+
 /// The section that LLVM would give a function which names none.
 fn usual_section(function: Function, has_function_sections: bool) -> String {
     let has = |name| function.attributes().has(name);
@@ -58,7 +67,7 @@ fn usual_section(function: Function, has_function_sections: bool) -> String {
     };
     match heat {
         _ if has_function_sections || function.has_comdat() => {
-            format!(".text{heat}.{}", symbol(function))
+            format!(".text{heat}.{}", plain(&symbol(function)))
         }
         "" => ".text".to_owned(),
         _ => format!(".text{heat}."),

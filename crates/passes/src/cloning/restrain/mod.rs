@@ -4,7 +4,6 @@ mod alignment;
 mod bfloat;
 mod conversions;
 mod routines;
-mod shifts;
 mod widths;
 
 use tailor_llvm::Function;
@@ -19,7 +18,7 @@ use crate::pass::{Context, Pass, When};
 
 pub const RESTRAIN: Pass = Pass {
     name: "tailor-restrain-clones",
-    about: "Keep clones from checking alignment, inlining wide atomics, or converting or shifting otherwise",
+    about: "Keep clones from checking alignment, inlining wide atomics and converting differently",
     when: When::Finishing,
     run,
 };
@@ -45,12 +44,12 @@ pub fn before_vectorizing<'m>(
 
 /// This goes by facts, which the parts that LLVM splits off a version have too.
 fn run(cx: &Context) {
+    alignment::lay_out_frames(cx);
     for function in cx.module.definitions() {
         let Some((version, machine)) = function.fact(names::VERSION).zip(cx.machine()) else {
             continue;
         };
         conversions::settle(cx, machine, function, true);
-        shifts::mask_counts(machine, function, cx.host.phase().precedes_link());
         if version != DEFAULT {
             alignment::forget(machine, function, false);
         }
@@ -72,7 +71,6 @@ fn hold(cx: &Context) {
         }
         if !function.has_fact(names::VERSION) {
             conversions::settle(cx, machine, function, false);
-            shifts::mask_counts(machine, function, true);
         }
         if follows_width(cx, machine, function) {
             function.attributes().remove("alwaysinline");

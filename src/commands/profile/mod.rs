@@ -1,5 +1,7 @@
 //! `tailor profile`: build with counters, train, and build again by the counts.
 
+mod leftovers;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
@@ -72,6 +74,8 @@ fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
 
     eprintln!("tailor: 1/3 building with counters");
     let counting = Stage::Generate(raw.path().to_owned());
+    // The file system's clock may be behind the system's.
+    let start = raw.path().metadata()?.modified()?;
     let trained = build(&counting).and_then(|()| {
         // What ran during the build is no training.
         raw_profiles(raw.path())?.iter().try_for_each(std::fs::remove_file)?;
@@ -79,7 +83,8 @@ fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
         arguments.train.iter().try_for_each(|line| shell(line, &counting))
     });
     // With these gone, any build system builds them again, and no counting build is left behind.
-    for output in noted_outputs(raw.path()).iter().filter(|output| output.is_file()) {
+    let outputs = [noted_outputs(raw.path()), leftovers::find(Path::new("."), start, raw.path())];
+    for output in outputs.iter().flatten().filter(|output| output.is_file()) {
         std::fs::remove_file(output)
             .with_context(|| format!("cannot remove {}", output.display()))?;
     }
