@@ -66,7 +66,10 @@ impl<'m> Family<'m> {
         let gained = machine.features_of(function) - machine.features_of(self.fallback);
         let atomics = gained & machine.arch.set_of(machine.arch.wide_atomics);
         if !atomics.is_empty() {
-            function.set_fact(names::WITHHELD, &machine.arch.spell(atomics));
+            function.set_fact(
+                names::WITHHELD,
+                &machine.arch.names(atomics).map(str::to_owned).collect(),
+            );
         }
         self.add_body(machine, target, function, is_pinned);
     }

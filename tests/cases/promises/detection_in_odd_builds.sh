@@ -31,3 +31,10 @@ for flags in '-masm=intel -fno-integrated-as' -fsanitize=dataflow \
   ./program && status=0 || status=$?
   [ $status = 2 ]
 done
+
+# A kernel's objects must not touch the vector registers.
+echo 'int has(void) { return __builtin_cpu_supports("popcnt"); }' >kernel.c
+for flag in -mno-sse -mgeneral-regs-only -mno-implicit-float; do
+  tailor-cc -O2 -ffreestanding $flag -S kernel.c
+  [ "$(grep -c xmm kernel.s)" = 0 ]
+done

@@ -7,3 +7,5 @@ int main(void) { return !(cloned() && __builtin_cpu_supports("sse3") && !__built
 E
 tailor-cc --target=i686-linux-gnu -O2 -static a.c -o a
 qemu-i386 -cpu n270 ./a
+tailor-cc --target=i686-linux-gnu -O2 -fclone-targets=x86-64-v2 -fhotspot=main -c a.c 2>said
+[ ! -s said ]

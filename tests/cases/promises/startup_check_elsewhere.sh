@@ -1,7 +1,14 @@
 #!/bin/sh
 # What only the command line implies is tested at run time. What a target or a clone implies is folded.
 set -e
-echo 'int main(void) { return __builtin_cpu_supports(FEATURE) ? 7 : 0; }' >check.c
+cat >check.c <<'E'
+int puts(const char *), cells[999];
+int main(int count, char **arguments) {
+  if (!__builtin_cpu_supports(FEATURE)) return puts("this CPU is too old") < 0;
+  for (int i = 0; i < count * 900; i++) cells[i] = cells[i] * count + i;
+  return cells[7];
+}
+E
 check() { # qemu's name for the architecture, a CPU that lacks the feature, the feature, the flag.
   tailor-cc --target=$1-linux-gnu -static -O2 -DFEATURE="\"$3\"" $4 check.c -o check
   qemu-$1 -cpu $2 ./check

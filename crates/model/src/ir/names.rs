@@ -80,7 +80,7 @@ names! {
     /// The name of a version's target. It stays, so that nothing is cloned twice.
     VERSION: Fact<String> = "tailor-version";
     /// The features that a version gives up before it is compiled, though its target has them.
-    WITHHELD: Fact<String> = "tailor-withheld";
+    WITHHELD: Fact<Vec<String>> = "tailor-withheld";
     /// The function for which a version's warnings about loops are reported. Empty for none.
     WARNS_AS: Fact<String> = "tailor-warns-as";
     /// The list of a `target_clones` that stands on a prototype, which other compilers may read.

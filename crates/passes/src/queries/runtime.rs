@@ -4,7 +4,7 @@
 //! name. Tools that seal a library make such names local. So nothing names the group that holds the
 //! detection: callers reach it as the start of its section, which only the final link defines.
 
-use tailor_llvm::{Function, Global, Inst, Linkage, Module, Value};
+use tailor_llvm::{CallingConvention, Function, Global, Inst, Linkage, Module, Value};
 use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
@@ -46,8 +46,9 @@ impl<'m> Runtime<'m> {
         // A freestanding program may be cut out of its file by a list of sections.
         let is_hosted = !asker.attributes().has("no-builtins");
         let protections = PROTECTIONS.map(|name| asker.attributes().text(name));
+        let keeps_vectors = keeps_vectors(cx, machine, asker);
         // Objects share one copy only if they agree on all of it, so any two releases can be linked together.
-        let settings = format!("{features:?} {protections:?} {is_hosted}");
+        let settings = format!("{features:?} {protections:?} {is_hosted} {keeps_vectors}");
         let parts =
             tables.iter().map(|(_, bytes)| &bytes[..]).chain([bitcode, settings.as_bytes()]);
         let hash = stable_hash(parts.flatten().copied()) >> 32;
@@ -80,6 +81,9 @@ impl<'m> Runtime<'m> {
                 target::append(function, *sign, [name]);
             }
             function.attributes().add("noimplicitfloat");
+            if !keeps_vectors {
+                give_up_vectors(function);
+            }
             let named =
                 function.insts().flat_map(|inst| inst.operands()).filter_map(Value::as_function);
             named.chain([function]).for_each(fit_float_abi);
@@ -101,6 +105,32 @@ impl<'m> Runtime<'m> {
             start.inspect(|start| _ = start.erase_if_unused());
         }
         Self { state, ask }
+    }
+}
+
+/// Whether the code preserves its caller's vector registers, where its convention offers that.
+/// A kernel must not touch them. With AVX, LLVM follows such a call by `vzeroupper`, on which a
+/// program would die before it could refuse an older CPU.
+fn keeps_vectors(cx: &Context, machine: &Machine, asker: Function) -> bool {
+    let baseline = cx.baseline(machine);
+    let is_shunned =
+        ["noimplicitfloat", "use-soft-float"].iter().any(|name| asker.attributes().has(name));
+    let has_wide = machine
+        .arch
+        .wide_registers
+        .iter()
+        .any(|(name, _)| baseline.contains(machine.arch.set_of([name])));
+    machine.has_vectors(baseline) && !is_shunned && !has_wide
+}
+
+fn give_up_vectors(function: Function) {
+    if function.calling_convention() == CallingConvention::PRESERVE_ALL {
+        function.set_calling_convention(CallingConvention::PRESERVE_MOST);
+    }
+    for call in
+        function.calls().filter(|call| call.calling_convention() == CallingConvention::PRESERVE_ALL)
+    {
+        call.set_calling_convention(CallingConvention::PRESERVE_MOST);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Clones the functions that `clone`, `target_clones` or `-fhotspot` marks.
 
 use tailor_llvm::pass::Hook;
-use tailor_llvm::{Function, Severity};
+use tailor_llvm::{Function, Inst, Severity};
 use tailor_model::features::FeatureSet;
 use tailor_model::target::Target;
 
@@ -121,6 +121,12 @@ fn clone<'m>(
         family.bodies().for_each(|body| body.remove_fact(names::WITHHELD));
     }
     dispatch::add(machine, &mut family);
+    // Clang's counters are shared between files only if the code that counts is in a group.
+    let counts =
+        |call: Inst| call.intrinsic_name().is_some_and(|name| name.starts_with("llvm.instrprof."));
+    if family.fallback.calls().any(counts) {
+        family.bodies().for_each(|body| body.join_comdat_of(*function));
+    }
     family
 }
 

@@ -14,6 +14,8 @@ pub fn group(family: &Family) {
     for body in family.bodies().filter(|_| family.entry.has_comdat()) {
         if is_only_dispatched(family, body) {
             body.join_comdat_of(*family.entry);
+        } else {
+            body.set_comdat(None);
         }
     }
 }

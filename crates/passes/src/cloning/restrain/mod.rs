@@ -54,7 +54,7 @@ fn run(cx: &Context) {
             alignment::forget(machine, function, false);
         }
         if let Some(withheld) = function.fact(names::WITHHELD) {
-            target::append(function, '-', withheld.split(','));
+            target::append(function, '-', withheld);
             function.remove_fact(names::WITHHELD);
         }
     }
