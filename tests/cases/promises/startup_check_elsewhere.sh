@@ -21,6 +21,15 @@ check aarch64 cortex-a53 sve -march=armv8-a+sve
 check riscv64 sifive-u54 zbb -march=rv64gc_zba_zbb
 check riscv64 sifive-u54 v -march=rv64gcv
 
+cat >several.c <<'E'
+#define HAS __builtin_cpu_supports
+int main(void) { return HAS("avx") && HAS("avx2") && HAS("fma") && HAS("bmi") && HAS("bmi2") && HAS("popcnt"); }
+E
+for flags in '-Os -march=znver3' '-O2 -march=znver3 -flto -fuse-ld=lld'; do
+  tailor-cc $flags several.c -o several
+  qemu-x86_64 -cpu Nehalem ./several
+done
+
 cat >folded.c <<'E'
 void lacking(void);
 #define ASK if (!__builtin_cpu_supports("avx2")) lacking()

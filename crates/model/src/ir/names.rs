@@ -111,6 +111,8 @@ names! {
 
     /// Whether the CPU has the features that the rest spells.
     CPU_SUPPORTS: Prefix<String> = "tailor.cpu.supports.";
+    /// Answers such a query in code that any CPU can run.
+    CHECK: Symbol = "tailor.check";
     /// Whether the caller's target fuses the type that the rest names.
     HAVE_FMA: Prefix<String> = "tailor.cpu.have_fma.";
     JULIA_HAVE_FMA: Prefix<String> = "julia.cpu.have_fma.";

@@ -29,6 +29,11 @@ pub fn is_emitted(symbol: Global) -> bool {
     !symbol.is_declaration() && symbol.linkage() != Linkage::LLVMAvailableExternallyLinkage
 }
 
+/// Whether the function is compiled with `-ffreestanding`, or else `-fno-builtin`, which looks the same.
+pub fn is_freestanding(function: Function) -> bool {
+    function.attributes().has("no-builtins")
+}
+
 pub fn is_opencl(module: Module) -> bool {
     module.has_named_metadata("opencl.ocl.version")
 }

@@ -6,7 +6,7 @@ use tailor_llvm::{Builder, Inst, IntPredicate, Module, Opcode, Ordering, Value};
 use tailor_model::arch::StateWords;
 
 use super::runtime::Runtime;
-use crate::ir::is_dispatcher;
+use crate::ir::{is_dispatcher, names};
 use crate::pass::{Context, Pass, When};
 
 pub const LOWER: Pass = Pass {
@@ -22,9 +22,17 @@ fn run(cx: &Context) {
     let mut read_by = HashMap::new();
     for (declaration, wanted) in super::declared(cx) {
         let Some(machine) = cx.machine() else { return };
+        let baseline = cx.baseline(machine);
         for call in declaration.call_sites() {
             let function = call.function();
             let runtime = *runtime.get_or_insert_with(|| Runtime::of(cx, machine, function));
+            // These were inferred while the query looked pure.
+            ["memory", "nosync", "speculatable"]
+                .into_iter()
+                .for_each(|name| function.attributes().remove(name));
+            let present = super::assumed(cx, machine, function, wanted);
+            let is_start_up_check = baseline.contains(wanted) && !is_dispatcher(function);
+            let call = if is_start_up_check { set_apart(call, runtime) } else { call };
             let (first_word, first_load) = if is_dispatcher(function) {
                 let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);
                 *read_by
@@ -33,20 +41,31 @@ fn run(cx: &Context) {
             } else {
                 ready_word(runtime, call)
             };
-            let mask =
-                machine.arch.test_words(wanted, super::assumed(cx, machine, function, wanted));
+            let mask = machine.arch.test_words(wanted, present);
             if mask[1..].iter().any(|&bits| bits != 0) {
                 // The first word vouches for the others. Alone it needs no barrier.
                 first_load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
             }
             call.replace_with(test(runtime, call, first_word, mask));
-            // These were inferred while the query looked pure.
-            ["memory", "nosync", "speculatable"]
-                .into_iter()
-                .for_each(|name| function.attributes().remove(name));
         }
         declaration.erase_if_unused();
     }
+}
+
+/// Moves a query into a function for the oldest CPU, and returns it there. Its own function's
+/// target could test the bits with the very instructions that it asks about.
+fn set_apart<'m>(query: Inst<'m>, runtime: Runtime<'m>) -> Inst<'m> {
+    let check = query.function().module().add_function(names::CHECK.text, query.called_signature());
+    check.make_local();
+    runtime.compile_alike(check);
+    for name in ["noinline", "nounwind", "noprofile", "nosanitize_coverage"] {
+        check.attributes().add(name);
+    }
+    let builder = Builder::at_end(check.add_block());
+    let moved = builder.call(query.callee().expect("a query is called directly"), &[]);
+    builder.ret(Some(moved.into()));
+    query.set_callee(check);
+    moved
 }
 
 fn load_word<'m>(builder: &Builder<'m>, runtime: Runtime<'m>, index: usize) -> Inst<'m> {

@@ -9,7 +9,7 @@ use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
 use crate::arch::Machine;
-use crate::ir::{target, users_of};
+use crate::ir::{is_freestanding, target, users_of};
 use crate::pass::Context;
 
 /// The first priority that programs may use.
@@ -44,7 +44,7 @@ impl<'m> Runtime<'m> {
         let (module, bitcode, tables) = (cx.module, machine.detection.code, tables(machine.arch));
         let features = features(cx, machine);
         // A freestanding program may be cut out of its file by a list of sections.
-        let is_hosted = !asker.attributes().has("no-builtins");
+        let is_hosted = !is_freestanding(asker);
         let protections = PROTECTIONS.map(|name| asker.attributes().text(name));
         let keeps_vectors = keeps_vectors(cx, machine, asker);
         // Objects share one copy only if they agree on all of it, so any two releases can be linked together.
@@ -105,6 +105,14 @@ impl<'m> Runtime<'m> {
             start.inspect(|start| _ = start.erase_if_unused());
         }
         Self { state, ask }
+    }
+
+    /// Has a new function compiled as this code is.
+    pub fn compile_alike(self, function: Function<'m>) {
+        target::copy(function, self.ask);
+        PROTECTIONS
+            .into_iter()
+            .for_each(|name| function.attributes().copy(name, self.ask.attributes()));
     }
 }
 

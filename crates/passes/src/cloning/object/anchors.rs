@@ -23,7 +23,8 @@ fn add(function: Function, has_function_sections: bool) -> Option<()> {
     records.retain(|name| [SECTION, TARGETS_SECTION].contains(&name.as_str()));
     let is_due =
         !records.is_empty() && !function.has_fact(names::ANCHORED) && ir::is_emitted(*function);
-    is_due.then_some(())?;
+    // A freestanding program's linker script may discard the records, which a reference would forbid.
+    (is_due && !ir::is_freestanding(function)).then_some(())?;
     // The assembler knows a record's section by the name of the code's, so that name must be certain.
     let code = function.section().unwrap_or_else(|| usual_section(function, has_function_sections));
     (code.starts_with(".text") && code.chars().all(is_plain)).then_some(())?;
