@@ -88,7 +88,8 @@ LLVMValueRef tailor_define_in_registers(LLVMValueRef Fn, LLVMTypeRef *List, size
   F->copyMetadata(Old, 0);
   F->takeName(Old);
   F->splice(F->begin(), Old);
-  if (!F->empty()) {
+  // A naked function has no frame, and only its assembly reads the arguments.
+  if (!F->empty() && !F->hasFnAttribute(Attribute::Naked)) {
     IRBuilder<> Builder(&F->front(), F->front().begin());
     Argument *Next = F->arg_begin();
     Value *Result = nullptr;
