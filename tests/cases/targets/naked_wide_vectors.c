@@ -6,5 +6,5 @@ typedef float Eight __attribute__((vector_size(32)));
 __attribute__((naked, target("avx2"))) Eight add(Eight a, Eight b) { __asm__("vaddps %ymm1, %ymm0, %ymm0; ret"); }
 int main(void) {
   if (!__builtin_cpu_supports("avx2")) return 77;
-  return add((Eight){[7] = 2}, (Eight){[7] = 3})[7] != 5;
+  return add((Eight){0} + 2, (Eight){0} + 3)[7] != 5;
 }

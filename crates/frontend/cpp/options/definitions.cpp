@@ -30,15 +30,24 @@ class DefinitionsHook : public FileHook {
     tailor_definition_end(State.get(), Function);
   }
 
+  /// The function behind a lambda's conversion to a pointer gets its body on first use.
+  void giveToInvoker(CXXMethodDecl *Method) {
+    if (!Method || !Method->isLambdaStaticInvoker())
+      return;
+    // A generic lambda's later instances inherit from the template.
+    if (FunctionTemplateDecl *Generic = Method->getDescribedFunctionTemplate())
+      for (FunctionDecl *Instance : Generic->specializations())
+        tailor_definition_give(State.get(), Instance, /*HasAssembly=*/false);
+    tailor_definition_give(State.get(), Method, /*HasAssembly=*/false);
+  }
+
   void walk(Decl *D) {
     if (auto *Function = dyn_cast<FunctionDecl>(D))
       return finish(Function);
     auto *Class = dyn_cast<CXXRecordDecl>(D);
-    // The function behind a lambda's conversion to a pointer gets its body on first use.
     if (Class && Class->isLambda() && !Class->isDependentContext())
-      for (CXXMethodDecl *Method : Class->methods())
-        if (Method->isLambdaStaticInvoker())
-          tailor_definition_give(State.get(), Method, /*HasAssembly=*/false);
+      for (Decl *Member : Class->decls())
+        giveToInvoker(dyn_cast_or_null<CXXMethodDecl>(Member->getAsFunction()));
     if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl, CapturedDecl>(D))
       for (Decl *Inner : cast<DeclContext>(D)->noload_decls())
         walk(Inner);
