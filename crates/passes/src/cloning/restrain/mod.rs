@@ -4,6 +4,7 @@ mod alignment;
 mod bfloat;
 mod conversions;
 mod routines;
+mod unwinding;
 mod widths;
 
 use tailor_llvm::Function;
@@ -45,6 +46,7 @@ pub fn before_vectorizing<'m>(
 /// This goes by facts, which the parts that LLVM splits off a version have too.
 fn run(cx: &Context) {
     alignment::lay_out_frames(cx);
+    unwinding::keep_frame_pointers(cx);
     for function in cx.module.definitions() {
         let Some((version, machine)) = function.fact(names::VERSION).zip(cx.machine()) else {
             continue;
