@@ -3,7 +3,7 @@
 PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 GCC16 := $(TARGET)/gcc16
-C_SOURCES = $(shell find crates src/commands/verify packaging tests/loops -name '*.[ch]' -o -name '*.cpp')
+C_SOURCES = $(shell find crates include src/commands/verify packaging tests/loops -name '*.[ch]' -o -name '*.cpp')
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 

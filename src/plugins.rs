@@ -1,4 +1,4 @@
-//! The plugins, which travel inside the commands and are unpacked on first use.
+//! The plugins and the header, which travel inside the commands and are unpacked on first use.
 
 use std::fs::{self, File, Permissions};
 use std::io::{Read, Write};
@@ -12,34 +12,45 @@ use tempfile::NamedTempFile;
 
 use crate::memory_file::memory_file;
 
-pub struct Plugin {
+pub struct Embedded {
     file: &'static str,
     contents: &'static [u8],
 }
 
 macro_rules! embedded {
     ($file:literal) => {
-        Plugin { file: $file, contents: include_bytes!(concat!(env!("OUT_DIR"), "/", $file)) }
+        Embedded { file: $file, contents: include_bytes!(concat!(env!("OUT_DIR"), "/", $file)) }
     };
 }
 
 /// For `opt` and the linker.
-pub static PASSES: Plugin = embedded!("libtailor_passes.so");
+pub static PASSES: Embedded = embedded!("libtailor_passes.so");
 /// For clang. It holds the passes too.
-pub static FRONT_END: Plugin = embedded!("libtailor_frontend.so");
+pub static FRONT_END: Embedded = embedded!("libtailor_frontend.so");
 
-impl Plugin {
+/// For the programs that are compiled.
+pub static ROUNDING_HEADER: Embedded = Embedded {
+    file: "include/tailor/rounding.h",
+    contents: include_bytes!("../include/tailor/rounding.h"),
+};
+
+impl Embedded {
     /// A path from which a child process can load the plugin, even if nothing is writable.
     pub fn path(&self) -> Result<PathBuf> {
-        self.cached().or_else(|_| memory_file(self.file, self.contents))
+        self.cached().or_else(|_| self.in_memory())
+    }
+
+    pub fn in_memory(&self) -> Result<PathBuf> {
+        memory_file(self.file, self.contents)
     }
 
     /// A path that lasts: in the user's cache, in a folder named after this build.
     pub fn cached(&self) -> Result<PathBuf> {
         let folder = cache_folder().context("neither XDG_CACHE_HOME nor HOME names a folder")?;
         let path = folder.join(self.file);
+        let folder = path.parent().unwrap_or(&folder);
         if !self.is_at(&path).unwrap_or(false) {
-            self.unpack(&folder, &path)
+            self.unpack(folder, &path)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         // This also fails on a file system that is mounted `noexec`.

@@ -1,7 +1,7 @@
 //! The floating-point flags and inputs that mean more to tailor than to clang.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -10,16 +10,44 @@ use super::Invocation;
 use super::scan::{Argument, InputLanguage};
 use crate::memory_file::memory_file;
 use crate::opt::{read_input, stock_form};
+use crate::plugins::ROUNDING_HEADER;
 
 pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
-    define_macros(invocation);
+    prepare_sources(invocation)?;
     translate_ir_inputs(invocation)
 }
 
-pub fn define_macros(invocation: &mut Invocation) {
+/// Adds the macros and the header that a source may use.
+pub fn prepare_sources(invocation: &mut Invocation) -> Result<()> {
     if invocation.options.fp.signaling_nans {
         invocation.added.push("-D__SUPPORT_SNAN__".into());
     }
+    let header = match ROUNDING_HEADER.cached() {
+        Ok(header) => header,
+        Err(_) => {
+            let name = Path::new("/tailor/include/tailor/rounding.h");
+            show_as(invocation, &[(name.into(), ROUNDING_HEADER.in_memory()?)])?;
+            name.into()
+        }
+    };
+    let folder = header.ancestors().nth(2).expect("the header is in two folders");
+    invocation.added.extend(["-idirafter".into(), folder.into()]);
+    Ok(())
+}
+
+/// Has clang find each second file under the first name.
+fn show_as(invocation: &mut Invocation, files: &[(PathBuf, PathBuf)]) -> Result<()> {
+    let entry = |(name, contents): &(PathBuf, PathBuf)| json!({ "type": "file", "name": name.to_string_lossy(), "external-contents": contents });
+    let roots: Vec<_> = files.iter().map(entry).collect();
+    let overlay = json!({ "version": 0, "use-external-names": false, "roots": roots });
+    let path = memory_file("overlay", overlay.to_string().as_bytes())?;
+    invocation.added.extend([
+        "-Xclang".into(),
+        "-ivfsoverlay".into(),
+        "-Xclang".into(),
+        path.into(),
+    ]);
+    Ok(())
 }
 
 /// Shows clang each IR input in the stock form, under the input's own name.
@@ -37,23 +65,11 @@ fn translate_ir_inputs(invocation: &mut Invocation) -> Result<()> {
             stock_form(&name, &source).with_context(|| format!("{name} is not valid IR"))?;
         match path.filter(|path| path.is_file()) {
             Some(_) if matches!(stock, Cow::Borrowed(_)) => {}
-            Some(path) if path.to_str().is_some() => overlay.push(json!({
-                "type": "file",
-                "name": std::path::absolute(path)?.to_string_lossy(),
-                "external-contents": memory_file("input", &stock)?,
-            })),
+            Some(path) if path.to_str().is_some() => {
+                overlay.push((std::path::absolute(path)?, memory_file("input", &stock)?));
+            }
             _ => *input = memory_file("input", &stock)?.into(),
         }
     }
-    if !overlay.is_empty() {
-        let overlay = json!({ "version": 0, "use-external-names": false, "roots": overlay });
-        let path = memory_file("overlay", overlay.to_string().as_bytes())?;
-        invocation.added.extend([
-            "-Xclang".into(),
-            "-ivfsoverlay".into(),
-            "-Xclang".into(),
-            path.into(),
-        ]);
-    }
-    Ok(())
+    if overlay.is_empty() { Ok(()) } else { show_as(invocation, &overlay) }
 }

@@ -30,7 +30,7 @@ pub fn line(line: &[OsString], reader: Reader) -> Result<Option<Vec<OsString>>> 
     };
     let name = Name::of(compiler);
     let mut invocation = Invocation::parse(&scan(&response::expand(&name, arguments.to_vec())?))?;
-    fp::define_macros(&mut invocation);
+    fp::prepare_sources(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
     invocation.added.extend((reader == Reader::Scanner).then(|| PREDEFINED.into()));
 

@@ -1,5 +1,7 @@
 //! Directed rounding and `-frounding-math`, against ordinary arithmetic and against the peers.
 
+mod intervals;
+
 use anyhow::{Result, ensure};
 
 use crate::Bench;
@@ -12,13 +14,18 @@ const CLONES: &str = "-fclone-targets=x86-64-v3,x86-64-v4";
 pub fn run(bench: &Bench) -> Result<()> {
     bench.shell("clang-22 -O2 -c \"$B/fp/main.c\" -o fp-main.o")?;
 
+    intervals::run(bench)?;
     compare(bench, "interval", "-DDIRECTED", "-DBY_HAND -frounding-math")?.print(
-        "Interval kernels: time over that of the same compiler's loop in round-to-nearest. tailor has one \
+        "Element-wise intervals: time over that of the same compiler's loop in round-to-nearest. tailor has one \
          portable binary and FENV_ROUND; the peers have `-march`, and `fesetround` outside split loops.",
     );
     compare(bench, "elementwise", "-frounding-math", "-frounding-math")?
         .print("Element-wise loops: time with `-frounding-math` over the same compiler's without.");
     libraries(bench)
+}
+
+fn short_name(level: &str) -> &str {
+    level.strip_prefix("x86-64-").unwrap_or("v1")
 }
 
 /// The C or C++ peers: a name, and a command.
@@ -44,7 +51,7 @@ fn compare(bench: &Bench, file: &str, our_flags: &str, peer_flags: &str) -> Resu
     ];
     let (mut columns, mut lines) = (vec!["kernel".to_owned()], Vec::new());
     for level in LEVELS.into_iter().filter(|level| bench.levels.iter().any(|runs| runs == level)) {
-        let short = level.strip_prefix("x86-64-").unwrap_or("v1");
+        let short = short_name(level);
         columns.push(format!("tailor {short}"));
         lines.extend(ours.iter().map(|program| format!("TAILOR_CPU={level} {program}")));
         for (name, compiler) in peers(bench, "gcc", "clang-22") {

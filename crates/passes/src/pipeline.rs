@@ -40,7 +40,8 @@ const START: &[Pass] = &[
 const AFTER_INLINING: &[FunctionPass] = &[fp::SETTLE, fp::PROTECT];
 
 /// On each function, after each run of instcombine.
-const PEEPHOLE: &[FunctionPass] = &[fp::INFER, fp::SIMPLIFY, fp::ALGEBRA, fp::MERGE, fp::HOIST];
+const PEEPHOLE: &[FunctionPass] =
+    &[fp::INFER, fp::SIMPLIFY, fp::ALGEBRA, fp::MERGE, fp::HOIST, fp::ENCOURAGE];
 
 /// After inlining, before LLVM vectorizes.
 const EARLY: &[Pass] = &[
@@ -60,7 +61,8 @@ const EARLY: &[Pass] = &[
 ];
 
 /// On each function, just before the loop vectorizer.
-const VECTORIZER_START: &[FunctionPass] = &[fp::SIMPLIFY, fp::HOIST, fp::WIDEN, fp::INTERLEAVE];
+const VECTORIZER_START: &[FunctionPass] =
+    &[fp::SIMPLIFY, fp::HOIST, fp::STAGES, fp::WIDEN, fp::INTERLEAVE];
 
 /// After vectorizing, before the sanitizers and code generation.
 const LAST: &[Pass] = &[

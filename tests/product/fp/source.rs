@@ -22,6 +22,10 @@ fn passes_on(triple: &str, emulator: &str, vectors: &str) {
         ("conversion_loops.c", "-O2"),
         ("conversion_loops.c", vectors),
         ("inputs/vector_intrinsics.c", vectors),
+        ("../rounding/staged_loops.c", vectors),
+        ("../rounding/roots_from_one_mode.c", "-O2 -frounding-math"),
+        ("../rounding/exact_in_any_mode.c", "-O2 -frounding-math"),
+        ("../rounding/quiet_orders.c", "-O2 -ftrapping-math"),
         ("fold_in_wrong_mode.c", "-O2 -frounding-math"),
         ("flags_are_exact.c", "-O2 -ftrapping-math"),
         ("snan_is_quieted.c", "-O2 -fsignaling-nans"),
@@ -83,12 +87,12 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
         "x.c:2:.*error: .*the type i200",
     );
     for update in [
-        "__atomic_fetch_add(&x, 0.1f, 0);",
         "#pragma omp atomic\nx += 0.1f;",
+        "#pragma omp parallel reduction(+ : p[0:2])\np[0] = 0.1f;",
         "#pragma omp parallel reduction(+ : x)\nx += 0.1f;",
     ] {
         assert_matches(
-            &error(&format!("{up}void f(float x) {{\n{update}\n}}")),
+            &error(&format!("{up}void f(float x, float *p) {{\n{update}\n}}")),
             "x.c:3:1: error: this atomic update or reduction cannot round",
         );
     }
@@ -133,4 +137,80 @@ fn boost_intervals_give_right_enclosures() {
     let report =
         sandbox.ok(&format!("tailor-c++ -O2 -frounding-math '{}'; ./a.out", source.display()));
     assert_matches(&report, r"^(Boost/\S+ \S+ 0{16}\n){2}$");
+}
+
+#[test]
+fn library_code_that_the_pragma_does_not_reach_warns() {
+    let source = "#include <algorithm>
+#include <complex>
+#include <numeric>
+#include <string>
+#include <unordered_map>
+#include <valarray>
+#include <vector>
+#pragma STDC FENV_ROUND FE_UPWARD
+auto a(std::complex<double> x) { return x * x; }
+auto b(std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0); }
+std::valarray<double> c(std::valarray<double> &v) { return v + v; }
+auto d(double x) { return std::lerp(x, 1.0, 0.3); }
+auto e(std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0, [](auto s, auto x) { return s + x; }); }
+auto f(std::vector<double> &v) { v.push_back(1); std::sort(v.begin(), v.end()); return std::max(v[0], std::sqrt(v[1])); }
+auto g(std::unordered_map<int, double> &m, std::complex<double> x) { return m[1] + x.real(); }
+";
+    let sandbox = Sandbox::with("x.cpp", source);
+    for library in ["libstdc++", "libc++"] {
+        let command =
+            format!("tailor-c++ -std=c++20 -stdlib={library} -Werror -fsyntax-only x.cpp");
+        let lines =
+            sandbox.ok(&format!("{command} 2>&1 | grep 'Wfenv-round' | cut -d: -f2 | sort -nu"));
+        assert_eq!(lines, "9\n10\n11\n12\n", "{library}");
+        assert_eq!(sandbox.ok(&format!("{command} -Wno-fenv-round 2>&1")), "");
+    }
+}
+
+#[test]
+fn what_cannot_be_a_constant_or_a_tail_call_is_located() {
+    let up = "#include <emmintrin.h>\n#include <math.h>\n#pragma STDC FENV_ROUND FE_UPWARD\n";
+    let error =
+        |source: &str| Sandbox::with("x.cpp", format!("{up}{source}")).fails("tailor-c++ -c x.cpp");
+    assert_matches(
+        &error("constexpr __m128d third = _mm_div_pd(_mm_set1_pd(1), _mm_set1_pd(3));"),
+        "x.cpp:4:19: error: this constant needs a SIMD intrinsic",
+    );
+    assert_matches(
+        &error("double f(double x) { [[clang::musttail]] return exp(x); }"),
+        "x.cpp:4:49: error: .*cannot be a tail call",
+    );
+}
+
+#[test]
+fn a_remark_points_at_what_switches_in_each_iteration() {
+    let source = "#include <tailor/rounding.h>
+double chained(const double *a, int n) {
+  double s = 0;
+  for (int i = 0; i < n; i++)
+    s = tailor_add_up(a[i],
+                      s * 0.3);
+  return s;
+}
+void staged(double *o, const double *a, int n) {
+  for (int i = 0; i < n; i++) o[i] = tailor_add_up(a[i], a[i] * 0.3);
+}
+void exact(double *o, int n) {
+  for (int i = 0; i < n; i++) o[i] = tailor_div_up(o[i], i / 8.0);
+}
+";
+    let remarks = Sandbox::with("x.c", source)
+        .ok("tailor-cc -O2 -c x.c -Rpass-missed=tailor 2>&1 | grep 'rounding modes'");
+    assert_matches(
+        &remarks,
+        "^x.c:6:25: remark: the loop switches .* needs the dynamic mode[^\n]*\n$",
+    );
+}
+
+#[test]
+fn the_header_needs_no_writable_cache() {
+    let source =
+        "#include <tailor/rounding.h>\nint main(void) { return tailor_add_up(1, 1e-30) == 1; }";
+    Sandbox::with("x.c", source).ok("XDG_CACHE_HOME=/dev/null tailor-cc x.c; ./a.out");
 }

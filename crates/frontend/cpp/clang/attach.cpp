@@ -39,7 +39,9 @@ struct AttachAction : PluginASTAction {
       if (auto Consumer = Hook->beginParsing(Compiler))
         Consumers.push_back(std::move(Consumer));
     Consumers.push_back(std::make_unique<PassWarnings>());
-    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+    auto All = std::make_unique<MultiplexConsumer>(std::move(Consumers));
+    File.Consumers = All.get();
+    return All;
   }
 
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {

@@ -17,6 +17,8 @@ struct RawFile {
   clang::Preprocessor &PP;
   /// Null if the file is only preprocessed.
   clang::CompilerInstance *Compiler = nullptr;
+  /// The list of the hooks' consumers.
+  clang::ASTConsumer *Consumers = nullptr;
   /// Set once the file uses a per-function option. Until then, no declaration is looked at.
   bool UsesOptions = false;
   /// What is known of the functions' options. Null if the file is only preprocessed.

@@ -56,3 +56,33 @@ bool tailor::turnsAccessOn(const Token &Seen) {
   return Seen.is(tok::annot_pragma_fenv_access) &&
          reinterpret_cast<uintptr_t>(Seen.getAnnotationValue()) == tok::OOS_ON;
 }
+
+std::optional<llvm::RoundingMode> tailor::roundingModeOf(const Token &Seen) {
+  if (Seen.isNot(tok::annot_pragma_fenv_round))
+    return std::nullopt;
+  return llvm::RoundingMode(reinterpret_cast<uintptr_t>(Seen.getAnnotationValue()));
+}
+
+std::optional<bool> tailor::statesContraction(const Token &Seen) {
+  if (Seen.is(tok::annot_pragma_fp_contract))
+    return reinterpret_cast<uintptr_t>(Seen.getAnnotationValue()) != tok::OOS_DEFAULT;
+  // The parser's private record of `#pragma clang fp` starts with this.
+  using Contraction = std::optional<LangOptions::FPModeKind>;
+  if (Seen.is(tok::annot_pragma_fp) && *static_cast<Contraction *>(Seen.getAnnotationValue()))
+    return true;
+  return std::nullopt;
+}
+
+static uintptr_t floatControlAction(const Token &Seen) {
+  return Seen.is(tok::annot_pragma_float_control)
+             ? reinterpret_cast<uintptr_t>(Seen.getAnnotationValue()) >> 16
+             : 0;
+}
+
+bool tailor::pushesFloatPragmas(const Token &Seen) {
+  return floatControlAction(Seen) & Sema::PSK_Push;
+}
+
+bool tailor::popsFloatPragmas(const Token &Seen) {
+  return floatControlAction(Seen) & Sema::PSK_Pop;
+}

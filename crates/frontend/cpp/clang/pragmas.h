@@ -22,4 +22,14 @@ bool isFloatPragma(const clang::Token &);
 /// Whether it stands for `#pragma STDC FENV_ACCESS ON`.
 bool turnsAccessOn(const clang::Token &);
 
+/// The mode, if it stands for `#pragma STDC FENV_ROUND`.
+std::optional<llvm::RoundingMode> roundingModeOf(const clang::Token &);
+
+/// If it stands for a pragma on contraction: whether that is other than `DEFAULT`.
+std::optional<bool> statesContraction(const clang::Token &);
+
+/// Whether it stands for a `#pragma float_control` that saves, or restores, all these pragmas.
+bool pushesFloatPragmas(const clang::Token &);
+bool popsFloatPragmas(const clang::Token &);
+
 } // namespace tailor

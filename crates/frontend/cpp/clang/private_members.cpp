@@ -1,6 +1,9 @@
 // No interface leads to these members, but an explicit instantiation may name private ones.
 #include "clang/private_members.h"
 
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+
 using namespace clang;
 
 namespace {
@@ -14,7 +17,8 @@ template <auto... Members> struct Expose {
 template struct Expose<&Preprocessor::PragmaHandlers, &Preprocessor::OnToken,
                        &Preprocessor::LexLevel, &DiagnosticsEngine::DiagStates,
                        &TargetInfo::HasFloat16, &TargetInfo::HasBFloat16, &ASTContext::Target,
-                       &CXXCtorInitializer::Init>;
+                       &CXXCtorInitializer::Init, &CompoundStmt::setStoredFPFeatures,
+                       &OMPExecutableDirective::Data, &MultiplexConsumer::Consumers>;
 
 } // namespace
 
@@ -39,4 +43,17 @@ const TargetInfo *&tailor::targetOf(ASTContext &Context) { return Context.*std::
 
 Stmt *&tailor::valueOf(CXXCtorInitializer &Initializer) {
   return Initializer.*std::get<7>(members());
+}
+
+void tailor::storeFloatOptions(CompoundStmt &Block, FPOptionsOverride Options) {
+  (Block.*std::get<8>(members()))(Options);
+}
+
+MutableArrayRef<Stmt *> tailor::helpersOf(OMPExecutableDirective &Directive) {
+  OMPChildren *Data = Directive.*std::get<9>(members());
+  return Data ? Data->getChildren() : MutableArrayRef<Stmt *>();
+}
+
+std::vector<std::unique_ptr<ASTConsumer>> &tailor::consumersOf(MultiplexConsumer &All) {
+  return All.*std::get<10>(members());
 }

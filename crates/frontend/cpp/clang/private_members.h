@@ -3,6 +3,11 @@
 
 #include "clang/Lex/Preprocessor.h"
 
+namespace clang {
+class MultiplexConsumer;
+class OMPExecutableDirective;
+} // namespace clang
+
 namespace tailor {
 
 /// The root of all pragma handlers.
@@ -25,5 +30,13 @@ const clang::TargetInfo *&targetOf(clang::ASTContext &);
 
 /// The place that holds the expression of a member's or base's initializer.
 clang::Stmt *&valueOf(clang::CXXCtorInitializer &);
+
+/// Replaces the options of a block that has some.
+void storeFloatOptions(clang::CompoundStmt &, clang::FPOptionsOverride);
+
+/// The expressions that clang has derived from a directive, and generates its code from.
+llvm::MutableArrayRef<clang::Stmt *> helpersOf(clang::OMPExecutableDirective &);
+
+std::vector<std::unique_ptr<clang::ASTConsumer>> &consumersOf(clang::MultiplexConsumer &);
 
 } // namespace tailor

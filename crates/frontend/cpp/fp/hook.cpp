@@ -1,10 +1,17 @@
-// `#pragma STDC FENV_ROUND`, and the hook that hands function bodies to the rewriter.
+// `#pragma STDC FENV_ROUND`, and the hook that hands code to the other files of this folder.
+#include "fp/check.h"
+#include "fp/constants.h"
+#include "fp/limits.h"
+#include "fp/precise.h"
 #include "fp/rewrite.h"
+#include "fp/templates.h"
 #include "hooks.h"
+#include "clang/emission.h"
 #include "clang/pragmas.h"
 #include "clang/walk.h"
 
 #include "clang/AST/ASTMutationListener.h"
+#include "clang/AST/DeclOpenMP.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -32,93 +39,157 @@ struct RoundPragma : PragmaHandler {
   }
 };
 
-/// What the preprocessor has seen of the file so far.
-struct Sightings {
-  bool Pragma = false;
-  bool AccessOn = false;
-};
-
-class Consumer : public ASTConsumer, ASTMutationListener {
+class Consumer : public SemaConsumer, ASTMutationListener {
   RawFile &File;
   CompilerInstance &Compiler;
-  const Sightings &Seen;
+  WrittenModes &Modes;
+  const bool &HasAccess;
+  std::optional<ConstantRounding> Constants;
+  std::optional<FloatChecker> Checker;
   std::optional<FloatRewriter> Rewriter;
-  /// These wait for the end of the file, because the parser may yet have to evaluate them.
-  std::vector<FunctionDecl *> Constexpr;
+  llvm::DenseSet<const Decl *> Known;
+  /// All code that has been seen, and the part that the code generator has yet to hear of.
+  std::vector<Decl *> All, Fresh;
+  /// These are emitted with the first function that uses them.
+  std::vector<Decl *> Reductions;
+  bool IsFinishing = false;
 
-  /// Most declarations have nothing to rewrite or check, and then cost nothing.
-  bool isNeeded(const Decl *D) const {
+  bool needsRewriting() {
     FPOptions Defaults(Compiler.getLangOpts());
     bool MayTighten = File.UsesOptions && (Defaults.getNoHonorNaNs() || Defaults.getNoHonorInfs());
-    if (Seen.Pragma || Defaults.isFPConstrained() || MayTighten ||
-        !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
+    return Modes.hasPragmas() || Defaults.isFPConstrained() || MayTighten;
+  }
+
+  /// Most declarations have nothing to rewrite or check, and then cost nothing.
+  bool isNeeded(const Decl *D) {
+    if (Compiler.getDiagnostics().hasUncompilableErrorOccurred())
+      return false;
+    if (needsRewriting())
       return true;
-    const IdentifierTable &Names = Compiler.getASTContext().Idents;
-    return (Names.find("fesetround") != Names.end() ||
-            Names.find("feenableexcept") != Names.end() ||
-            Names.find("_MM_SET_ROUNDING_MODE") != Names.end()) &&
+    IdentifierTable &Names = Compiler.getASTContext().Idents;
+    bool MayAccess = !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty() ||
+                     Names.find("fesetround") != Names.end() ||
+                     Names.find("feenableexcept") != Names.end() ||
+                     Names.find("_MM_SET_ROUNDING_MODE") != Names.end();
+    return MayAccess && !D->isFromASTFile() &&
            !Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
 
-  void visit(Decl *D) {
-    if (auto *Variable = dyn_cast<VarDecl>(D))
-      Rewriter->rewrite(Variable);
-    auto *F = dyn_cast<FunctionDecl>(D);
-    if (!F)
+  /// A lambda in a default value is part of no declaration that clang announces.
+  void noteLambdas(Stmt *S) {
+    if (auto *Lambda = dyn_cast<LambdaExpr>(S))
+      note(Lambda->getCallOperator());
+    if (Expr *Value = defaultValue(S))
+      noteLambdas(Value);
+    mapParts(S, [&](Stmt *Part) { return noteLambdas(Part), Part; });
+  }
+
+  void note(Decl *D) {
+    auto *Variable = dyn_cast<VarDecl>(D);
+    if (!hasCode(D) || (Variable && Variable->isLocalVarDecl()) || !Known.insert(D).second)
       return;
-    Rewriter->notePrecise(F);
-    if (F->isConstexpr())
-      Constexpr.push_back(F);
-    else
-      Rewriter->rewrite(F);
+    if (!D->isFromASTFile()) {
+      if (Modes.hasPragmas())
+        Constants->correct(D);
+      Checker->check(D);
+    }
+    if (auto *Function = dyn_cast<FunctionDecl>(D))
+      notePrecise(Function);
+    if (!needsRewriting())
+      return;
+    if (All.empty())
+      surroundCodeGenerator(File, [this](Emitted What, auto Step) { emit(What, Step); });
+    All.push_back(D);
+    (isa<OMPDeclareReductionDecl>(D) ? Reductions : Fresh).push_back(D);
+    mapCode(D, [&](Stmt *S) { return noteLambdas(S), S; });
+  }
+
+  void noteAll(Decl *Root) {
+    if (isNeeded(Root))
+      forEachDeclaration(Root, Instances::Skip, [&](Decl *Inner) { note(Inner); });
+  }
+
+  /// The parser must never meet a marker, so they last for one step. Nothing is parsed after the
+  /// last.
+  void emit(Emitted What, llvm::function_ref<void()> Step) {
+    if (Compiler.getDiagnostics().hasUncompilableErrorOccurred())
+      return Step();
+    IsFinishing |= What == Emitted::Everything;
+    std::vector<Decl *> Due = What == Emitted::Everything ? All : Fresh;
+    if (What != Emitted::Variables)
+      Fresh.clear();
+    llvm::erase_if(Due, [&](Decl *D) {
+      return !IsFinishing && isa<FunctionDecl>(D) &&
+             (What == Emitted::Variables || !D->getASTContext().DeclMustBeEmitted(D));
+    });
+    llvm::append_range(Due, Reductions);
+    size_t Earlier = Rewriter->Changes.count();
+    for (Decl *D : Due)
+      Rewriter->rewrite(D);
+    Step();
+    if (!IsFinishing)
+      Rewriter->Changes.takeBackTo(Earlier);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *D : Group)
-      if (isNeeded(D) && !Compiler.getDiagnostics().hasUncompilableErrorOccurred())
-        forEachDeclaration(D, Instances::Skip, [&](Decl *Inner) { visit(Inner); });
+    llvm::for_each(Group, [&](Decl *D) { noteAll(D); });
     return true;
   }
+
+  void HandleInlineFunctionDefinition(FunctionDecl *Function) override { noteAll(Function); }
+
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override { noteAll(Variable); }
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
   /// An implicit constructor runs the members' initializers, and is no top-level declaration.
   void CompletedImplicitDefinition(const FunctionDecl *F) override {
     if (isa<CXXConstructorDecl>(F) && isNeeded(F))
-      visit(const_cast<FunctionDecl *>(F));
+      note(const_cast<FunctionDecl *>(F));
   }
 
-  void Initialize(ASTContext &Context) override { Rewriter.emplace(File, Context); }
+  void Initialize(ASTContext &Context) override {
+    Constants.emplace(File, Modes);
+    Checker.emplace(File, Modes);
+    Rewriter.emplace(Context, Modes);
+  }
+
+  void InitializeSema(Sema &Actions) override { instantiateAsWritten(Actions, Modes); }
 
   void HandleTranslationUnit(ASTContext &) override {
-    DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    if (Diagnostics.hasUncompilableErrorOccurred())
+    if (Compiler.getDiagnostics().hasUncompilableErrorOccurred())
       return;
-    for (FunctionDecl *F : Constexpr)
-      Rewriter->rewrite(F);
-    // Programs often set the mode in one function and use the pragma in another.
-    if (!Seen.AccessOn)
-      for (const auto &Warning : Rewriter->Warnings)
-        File.report(Warning.Place, Complaint::Warning, Warning.Message);
+    Checker->finish(HasAccess);
+    Modes.save();
   }
 
 public:
-  Consumer(RawFile &File, const Sightings &Seen)
-      : File(File), Compiler(*File.Compiler), Seen(Seen) {}
+  Consumer(RawFile &File, WrittenModes &Modes, const bool &HasAccess)
+      : File(File), Compiler(*File.Compiler), Modes(Modes), HasAccess(HasAccess) {}
 };
 
 class FloatingPoint : public FileHook {
-  Sightings Seen;
+  WrittenModes Modes{File};
+  /// Whether the file turns on FENV_ACCESS anywhere.
+  bool HasAccess = false;
   RoundPragma Handler;
+
+  /// Under -E, nothing follows the pragma, which is only printed.
+  bool mayHaveMode() {
+    const IdentifierTable &Names = File.PP.getIdentifierTable();
+    return File.Compiler ? Modes.current() != llvm::RoundingMode::Dynamic
+                         : Names.find("FENV_ROUND") != Names.end();
+  }
 
 public:
   using FileHook::FileHook;
 
   void watch(Token &Next) override {
-    if (!Next.isAnnotation())
-      return;
-    Seen.Pragma |= isFloatPragma(Next);
-    Seen.AccessOn |= turnsAccessOn(Next);
+    if (Next.is(tok::numeric_constant) && mayHaveMode())
+      spellLimitExactly(File.PP, Next);
+    HasAccess |= turnsAccessOn(Next);
+    if (File.Compiler && File.Compiler->hasSema())
+      Modes.watch(Next);
   }
 
   std::unique_ptr<ASTConsumer> beginParsing(CompilerInstance &Compiler) override {
@@ -128,7 +199,7 @@ public:
     if (Language.getDefaultFPContractMode() == LangOptions::FPM_Fast)
       Language.setDefaultFPContractMode(LangOptions::FPM_FastHonorPragmas);
     replaceStandardPragma(File.PP, Handler);
-    return std::make_unique<Consumer>(File, Seen);
+    return std::make_unique<Consumer>(File, Modes, HasAccess);
   }
 };
 

@@ -1,24 +1,25 @@
 #include "fp/library.h"
+#include "fp/operations.h"
 
 using namespace clang;
 using namespace tailor;
 
 namespace {
 
-bool isInSystemHeader(const Decl *D) {
-  return D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
+/// In `std`, or in a namespace of the library's own within it, as libc++'s `std::__math`.
+bool isInStandardLibrary(const Decl *D) {
+  const DeclContext *Around = D->getDeclContext()->getRedeclContext();
+  for (; !Around->isStdNamespace(); Around = Around->getParent()->getRedeclContext())
+    if (auto *Space = dyn_cast<NamespaceDecl>(Around);
+        !Space || !Space->getName().starts_with("__"))
+      return false;
+  return true;
 }
 
 } // namespace
 
-bool tailor::isFloating(QualType Type) {
-  return !Type.isNull() && (Type->hasFloatingRepresentation() || Type->isComplexType());
-}
-
-bool tailor::isFloatingVector(QualType Type, const ASTContext &Context) {
-  return (Type->isVectorType() && isFloating(Type)) ||
-         ((Type->isSveVLSBuiltinType() || Type->isRVVVLSBuiltinType()) &&
-          Type->getSizelessVectorEltType(Context)->isFloatingType());
+bool tailor::isInSystemHeader(const Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
 }
 
 bool tailor::isSimdWrapper(const FunctionDecl *F) {
@@ -30,47 +31,43 @@ bool tailor::isSimdWrapper(const FunctionDecl *F) {
           llvm::any_of(F->parameters(), [&](auto *P) { return IsVector(P->getType()); }));
 }
 
-std::optional<LibraryFunction> tailor::libraryFunction(const FunctionDecl *F) {
-  if (!F || !F->getIdentifier() || isa<CXXMethodDecl>(F) || !F->getType()->isFunctionProtoType())
-    return std::nullopt;
-  StringRef Name = F->getName();
-  bool IsOverload = Name.consume_front("__tg_") || (F->isInStdNamespace() && !F->isExternC());
-  if (!IsOverload) {
-    const FunctionDecl *Definition = F->getDefinition();
-    if (!Name.consume_front("__builtin_") &&
-        (!F->isExternC() || (Definition && !isInSystemHeader(Definition))))
-      return std::nullopt;
-    auto *Label = F->getAttr<AsmLabelAttr>();
-    return LibraryFunction{Name.str(), (Label ? Label->getLabel() : Name).str(), F->getType()};
-  }
-  if (!isInSystemHeader(F) || F->param_empty())
-    return std::nullopt;
-
-  // The templates of <cmath> promote their arguments to the type that they return.
-  ASTContext &Context = F->getASTContext();
-  SmallVector<QualType, 3> Parameters;
-  bool Scales = Name == "ldexp" || Name.starts_with("scalb");
-  QualType Result = F->getReturnType(),
-           Promoted = Result->isRealFloatingType() ? Result : Context.DoubleTy;
-  for (const ParmVarDecl *Parameter : F->parameters()) {
-    QualType Type = Parameter->getType().getUnqualifiedType();
-    if (!Type->isArithmeticType())
-      return std::nullopt;
-    bool Promotes = F->getPrimaryTemplate() && (Parameters.empty() || !Scales);
-    Parameters.push_back(Promotes ? Promoted : Type);
-  }
-  auto *Complex = Parameters[0]->getAs<ComplexType>();
-  QualType Real = Complex ? Complex->getElementType() : Parameters[0];
-  const char *Suffix = Context.hasSameType(Real, Context.FloatTy)        ? "f"
-                       : Context.hasSameType(Real, Context.LongDoubleTy) ? "l"
-                       : Context.hasSameType(Real, Context.DoubleTy)     ? ""
-                                                                         : nullptr;
-  if (!Suffix)
-    return std::nullopt;
-  std::string Symbol = (Twine(Complex ? "c" : "") + Name + Suffix).str();
-  return LibraryFunction{Symbol, Symbol, Context.getFunctionType(Result, Parameters, {})};
+bool tailor::isMathWrapper(const FunctionDecl *F) {
+  if (!F || !F->getIdentifier() || F->param_empty() || F->getBuiltinID() ||
+      !(F->getName().starts_with("__tg_") || isInStandardLibrary(F)) || F->isExternC() ||
+      !isInSystemHeader(F))
+    return false;
+  // `remquo` and its like take a pointer for a second result.
+  auto IsNumber = [](const ParmVarDecl *Parameter) {
+    QualType Type = Parameter->getType();
+    return (Type->isPointerType() ? Type->getPointeeType() : Type)->isArithmeticType();
+  };
+  QualType First = F->getParamDecl(0)->getType();
+  return First->isArithmeticType() && (isFloating(First) || F->getPrimaryTemplate()) &&
+         llvm::all_of(F->parameters(), IsNumber);
 }
 
-bool tailor::isMathWrapper(const FunctionDecl *F) {
-  return F && !F->isExternC() && !F->getBuiltinID() && libraryFunction(F);
+std::optional<LibraryFunction> tailor::libraryFunction(const FunctionDecl *F) {
+  if (!F || !F->getIdentifier() || isa<CXXMethodDecl>(F))
+    return std::nullopt;
+  StringRef Name = F->getName();
+  bool IsOverload = isMathWrapper(F), IsSystems = true;
+  if (IsOverload) {
+    Name.consume_front("__tg_");
+  } else if (!(F->getBuiltinID() && Name.consume_front("__builtin_"))) {
+    const FunctionDecl *Definition = F->getDefinition();
+    // `_FORTIFY_SOURCE` declares overloads of some.
+    bool IsFortified = F->hasAttr<OverloadableAttr>() && isInSystemHeader(F);
+    if (!(F->isExternC() || IsFortified) || (Definition && !isInSystemHeader(Definition)))
+      return std::nullopt;
+    IsSystems = F->getBuiltinID() || llvm::any_of(F->redecls(), isInSystemHeader);
+  }
+  LibraryKind Kind = tailor_fp_library_kind(str(Name), IsSystems);
+  // An overload converts its arguments, so even one for an exact function may round.
+  if (Kind == LibraryKind::None || (Kind == LibraryKind::ExactMath && !IsOverload))
+    return std::nullopt;
+  return LibraryFunction{Name, Kind, IsOverload};
+}
+
+bool tailor::isCalledByName(const CallExpr *Call) {
+  return isa<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
 }

@@ -1,26 +1,31 @@
-// Recognizes floating-point types, and the system's functions that compute with them.
+// Knows the system's floating-point functions by their declarations.
 #pragma once
 
-#include "clang/AST/Decl.h"
+#include "clang/file.h"
+
+#include "clang/AST/Expr.h"
 
 namespace tailor {
 
-bool isFloating(clang::QualType);
-bool isFloatingVector(clang::QualType, const clang::ASTContext &);
-
 /// A function of the C library, or an overload from <cmath> or <tgmath.h> that stands for one.
 struct LibraryFunction {
-  std::string Name;
-  std::string Symbol;
-  clang::QualType Type;
+  llvm::StringRef Name;
+  LibraryKind Kind;
+  /// Its body is in a header, and was compiled before any pragma of its caller was seen.
+  bool IsOverload;
 };
 
 std::optional<LibraryFunction> libraryFunction(const clang::FunctionDecl *);
+
+/// C gives the constant mode to the library's macros, and `(sqrt)(x)` is no macro call.
+bool isCalledByName(const clang::CallExpr *);
 
 /// Whether this is one of the wrappers in <immintrin.h>, <arm_neon.h> and their like.
 bool isSimdWrapper(const clang::FunctionDecl *);
 
 /// Whether this is an overload from <cmath> or <tgmath.h>, such as `std::isnan`.
 bool isMathWrapper(const clang::FunctionDecl *);
+
+bool isInSystemHeader(const clang::Decl *);
 
 } // namespace tailor

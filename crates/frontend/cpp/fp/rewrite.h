@@ -1,55 +1,54 @@
-// Rewrites function bodies so that their floating-point state survives into the IR.
+// Shows the code generator each operation's floating-point state, so that it survives into the IR.
 #pragma once
 
-#include "clang/file.h"
-
-#include "clang/AST/Expr.h"
+#include "fp/written.h"
+#include "clang/parts.h"
+#include "clang/synthesize.h"
 
 namespace tailor {
 
 /// Clang drops a constant rounding mode on library calls, on complex arithmetic and on some
-/// conversions, and cannot tell FE_TONEAREST from its default. So an expression with such a mode is
-/// put between calls of two marker functions, and a library call goes to a stand-in. The passes
-/// read both by name.
+/// conversions, and cannot tell FE_TONEAREST from its default. So a *region*, between calls of two
+/// marker functions, goes around each tree of operators and each library call. It is interrupted
+/// while any operand with code of its own runs. No region holds another, and clang's order of
+/// evaluation stays.
+///
+/// The markers are there only while code is generated, and constant evaluation passes over them.
 class FloatRewriter {
 public:
-  FloatRewriter(RawFile &File, clang::ASTContext &Context) : File(File), Context(Context) {}
+  FloatRewriter(clang::ASTContext &Context, WrittenModes &Modes)
+      : Context(Context), Modes(Modes), Markers(Context) {}
 
-  /// Records that a function has precise code. Clang reads that when it first meets the function.
-  void notePrecise(clang::FunctionDecl *);
-  void rewrite(clang::FunctionDecl *);
-  void rewrite(clang::VarDecl *);
+  void rewrite(clang::Decl *);
 
-  /// The calls seen so far whose effect on the environment no flag or pragma declares.
-  struct Warning {
-    clang::SourceLocation Place;
-    std::string Message;
-  };
-  std::vector<Warning> Warnings;
+  Edits Changes;
 
 private:
+  /// The symbol of the marker that starts a region. Empty for no region.
+  using Region = std::string;
+
   struct Scope {
     clang::FPOptions Options;
-    /// Whether the statement is already between markers, or must stay a constant.
-    bool Closed;
+    /// Whether the state that clang's code generator is in may be some other expression's.
+    bool IsUnderMode = false;
   };
 
-  void visit(clang::Stmt *&, Scope);
-  void visitExpression(clang::Stmt *&, Scope);
-  void visitChildren(clang::Stmt *, Scope);
-  void visitDefault(clang::Stmt *&Use, clang::Stmt *Value, Scope);
-  std::optional<clang::FPOptions> firstRegion(const clang::Stmt *);
-  void checkAccess(const clang::CallExpr *, clang::FPOptions);
-  bool redirect(clang::CallExpr *, clang::FPOptions);
-  bool needsRegion(const clang::Expr *, clang::FPOptions);
-  clang::Expr *announce(clang::Expr *, clang::CallExpr *OfWrapper);
-  clang::Expr *enclose(clang::Expr *, clang::FPOptions);
-  clang::Expr *callee(llvm::StringRef Name, clang::QualType, clang::SourceLocation, bool IsConst);
+  Scope scopeAt(const clang::Stmt *, Scope Around);
+  clang::Stmt *visit(clang::Stmt *, Scope Around);
+  void visitParts(clang::Stmt *, Scope);
+  void visitWithin(clang::Expr *, Scope, const Region &);
+  clang::Expr *visitOperand(clang::Expr *, const clang::Expr *User, Scope Around, const Region &);
+  Region regionOf(const clang::Expr *, Scope);
+  Region regionOfCall(const clang::CallExpr *, clang::FPOptions);
+  Region regionFor(const clang::Expr *, clang::FPOptions);
+  clang::Expr *announce(clang::Expr *, const clang::CallExpr *, clang::FPOptions);
+  clang::Expr *surround(llvm::StringRef Before, clang::Expr *, llvm::StringRef After);
 
-  RawFile &File;
   clang::ASTContext &Context;
-  llvm::DenseSet<const void *> Done;
-  llvm::StringMap<clang::FunctionDecl *> StandIns;
+  WrittenModes &Modes;
+  SilentCalls Markers;
+  /// Templates and default arguments share expressions, so the rewriter may meet its own.
+  llvm::DenseSet<const clang::Stmt *> Made;
 };
 
 } // namespace tailor

@@ -1,30 +1,41 @@
 //! What the front end asks about floating-point pragmas.
 
+mod advice;
+mod library;
+mod written;
+
 use tailor_llvm::ffi::{Sink, Str, contain};
-use tailor_model::fp::{FastMath, Rounding, library};
+use tailor_model::fp::{FastMath, Rounding};
 use tailor_model::ir::{Request, names};
-use tailor_model::options::CloneMode;
 
 use crate::clang::{Complaint, File, Function, Place};
 
-/// The floating-point state at an expression.
+/// A constant mode, as `FLT_ROUNDS` numbers it. Any other number is the dynamic mode.
 #[derive(Clone, Copy)]
-#[repr(C)]
-struct FloatState {
-    /// The constant mode, as `FLT_ROUNDS` numbers it. Any other number is the dynamic mode.
-    rounding: i8,
-    /// 0 to ignore exceptions, 1 to add none, 2 to keep them all.
-    exceptions: u8,
+#[repr(transparent)]
+struct ModeNumber(i8);
+
+impl ModeNumber {
+    /// LLVM's number for the dynamic mode.
+    const DYNAMIC: Self = Self(7);
+
+    fn of(mode: Option<Rounding>) -> Self {
+        mode.map_or(Self::DYNAMIC, |mode| Self(mode.flt_rounds().cast_signed()))
+    }
+
+    fn mode(self) -> Option<Rounding> {
+        Rounding::ALL.into_iter().find(|mode| mode.flt_rounds().cast_signed() == self.0)
+    }
 }
 
-impl FloatState {
-    fn request(self, subject: &str) -> Request {
-        let rounding =
-            Rounding::ALL.into_iter().find(|mode| mode.flt_rounds().cast_signed() == self.rounding);
-        let exceptions =
-            ["ignore", "maytrap"].get(usize::from(self.exceptions)).unwrap_or(&"strict");
-        Request { rounding, exceptions: (*exceptions).to_owned(), subject: subject.to_owned() }
-    }
+/// What a region holds.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+#[allow(dead_code, reason = "C++ makes these")]
+enum RegionKind {
+    Operators,
+    ContractedOperators,
+    LibraryCall,
 }
 
 /// The names of the modes in `<fenv.h>`.
@@ -37,12 +48,14 @@ const MODES: [(&str, Option<Rounding>); 6] = [
     ("FE_DYNAMIC", None),
 ];
 
-/// LLVM's number for the dynamic mode.
-const DYNAMIC: i8 = 7;
-
 /// Reads the word after `#pragma STDC FENV_ROUND`, or says what is wrong with it.
 #[unsafe(no_mangle)]
-extern "C" fn tailor_fp_read_mode(file: File, word: Str, place: Place, number: &mut i8) -> bool {
+extern "C" fn tailor_fp_read_mode(
+    file: File,
+    word: Str,
+    place: Place,
+    number: &mut ModeNumber,
+) -> bool {
     contain(|| {
         let Some((_, mode)) = MODES.iter().find(|(name, _)| *name == word.text()) else {
             let [others @ .., last] = MODES.map(|(name, _)| name);
@@ -51,7 +64,7 @@ extern "C" fn tailor_fp_read_mode(file: File, word: Str, place: Place, number: &
             file.report(place, Complaint::Error, &message);
             return false;
         };
-        *number = mode.map_or(DYNAMIC, |mode| mode.flt_rounds().cast_signed());
+        *number = ModeNumber::of(*mode);
         true
     })
 }
@@ -68,80 +81,20 @@ extern "C" fn tailor_fp_wrapper_marker(symbol: Sink) {
     contain(|| symbol.put(&names::WRAPPER.symbol()))
 }
 
-/// The function to call before an expression that is to have this state.
+/// The function whose call starts a region. `exceptions` is 0 to ignore them, 1 to add none, 2 to keep them all.
 #[unsafe(no_mangle)]
-extern "C" fn tailor_fp_region(state: FloatState, begin: Sink) {
-    contain(|| begin.put(&names::FP_REQUEST.symbol(&state.request(Request::BEGIN))))
-}
-
-/// For a call of the library function `name`, whose symbol is `symbol`: tells `stand_in` what to call instead,
-/// unless the state does not concern it or it cannot be compiled.
-#[unsafe(no_mangle)]
-extern "C" fn tailor_fp_library_call(
-    file: File,
-    place: Place,
-    state: FloatState,
-    name: Str,
-    symbol: Str,
-    stand_in: Sink,
-) {
+extern "C" fn tailor_fp_region(kind: RegionKind, mode: ModeNumber, exceptions: u8, begin: Sink) {
     contain(|| {
-        let (name, request) = (name.text(), state.request(&symbol.text()));
-        let is_concerned = match request.rounding {
-            Some(_) => library::follows_constant_mode(&name),
-            None => library::is_math(&name),
+        let subject = match kind {
+            RegionKind::Operators => Request::BEGIN,
+            RegionKind::ContractedOperators => Request::CONTRACTED,
+            RegionKind::LibraryCall => Request::LIBRARY,
         };
-        if is_concerned
-            && request.rounding == Some(Rounding::ToNearestAway)
-            && library::operation(&name).is_none()
-        {
-            let message = format!(
-                "'{name}' cannot be called under FE_TONEARESTFROMZERO: the C library has no such rounding mode"
-            );
-            file.report(place, Complaint::Error, &message);
-        } else if is_concerned {
-            stand_in.put(&names::FP_REQUEST.symbol(&request));
-        }
+        let exceptions = ["ignore", "maytrap"].get(usize::from(exceptions)).unwrap_or(&"strict");
+        begin.put(&names::FP_REQUEST.symbol(&Request {
+            rounding: mode.mode(),
+            exceptions: (*exceptions).to_owned(),
+            subject: subject.to_owned(),
+        }));
     })
-}
-
-/// Tells `warning` what is wrong with calling `name`, given what the flags and pragmas declare.
-#[unsafe(no_mangle)]
-extern "C" fn tailor_fp_check_access(
-    file: File,
-    name: Str,
-    declares_rounding: bool,
-    declares_flags: bool,
-    warning: Sink,
-) {
-    contain(|| {
-        if tailor_passes::options().is_ok_and(|options| options.fp.allow_undeclared_access) {
-            return;
-        }
-        let moved = "arithmetic may be folded or moved across it";
-        let (deed, risk, flag) = match &*name.text() {
-            "fesetround" | "_MM_SET_ROUNDING_MODE" if !declares_rounding => {
-                ("changes the rounding mode", moved, "-frounding-math")
-            }
-            "fetestexcept" | "fegetexceptflag" | "_MM_GET_EXCEPTION_STATE" if !declares_flags => {
-                ("tests the exception flags", moved, "-ftrapping-math")
-            }
-            "feenableexcept" if !declares_flags && clones_automatically(file) => (
-                "unmasks traps",
-                "a vectorized clone may trap where the baseline does not",
-                "-ftrapping-math",
-            ),
-            _ => return,
-        };
-        warning.put(&format!(
-            "'{}' {deed}, but {risk}; use {flag} or '#pragma STDC FENV_ACCESS ON' [-Wfenv-access]",
-            name.text()
-        ));
-    })
-}
-
-fn clones_automatically(file: File) -> bool {
-    let flags = file.command_line();
-    let mode = tailor_passes::options().map(|options| options.clone_mode(flags.speed, flags.size));
-    mode.is_ok_and(|mode| mode != CloneMode::Marked) && file.platform().machine().is_some()
 }

@@ -1,6 +1,7 @@
 // Dominators, frequencies and costs of one function.
 #include "pass/host.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -43,6 +44,14 @@ double tailor_block_frequency(RawHost *H, LLVMBasicBlockRef Block) {
 bool tailor_dominates(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {
   auto *Later = unwrap<Instruction>(Second);
   return H->get<DominatorTreeAnalysis>(*Later->getFunction()).dominates(unwrap(First), Later);
+}
+
+bool tailor_may_conflict(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {
+  auto *A = unwrap<Instruction>(First), *B = unwrap<Instruction>(Second);
+  if (A->isVolatile() || A->isAtomic() || B->isVolatile() || B->isAtomic())
+    return true;
+  return (A->mayWriteToMemory() || B->mayWriteToMemory()) &&
+         isModOrRefSet(H->get<AAManager>(*A->getFunction()).getModRefInfo(A, B));
 }
 
 int64_t tailor_instruction_cost(RawHost *H, LLVMValueRef Inst) {

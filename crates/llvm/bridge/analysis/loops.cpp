@@ -4,6 +4,8 @@
 #include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/LoopVersioning.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
 
@@ -43,6 +45,47 @@ uint32_t tailor_loop_max_trips(RawHost *H, Loop *L) {
 bool tailor_loop_memory_vectorizes(RawHost *H, Loop *L) {
   return L->isInnermost() && L->isLoopSimplifyForm() &&
          H->get<LoopAccessAnalysis>(functionOf(L)).getInfo(*L).canVectorizeMemory();
+}
+
+bool tailor_loop_has_exact_count(RawHost *H, Loop *L) {
+  if (!L->isLoopSimplifyForm() || L->getExitingBlock() != L->getLoopLatch() || !L->getExitBlock())
+    return false;
+  auto &Evolution = H->get<ScalarEvolutionAnalysis>(functionOf(L));
+  const SCEV *Count = Evolution.getBackedgeTakenCount(L);
+  return !isa<SCEVCouldNotCompute>(Count) && Evolution.getTypeSizeInBits(Count->getType()) <= 64 &&
+         SCEVExpander(Evolution, "")
+             .isSafeToExpandAt(Count, L->getLoopPreheader()->getTerminator());
+}
+
+bool tailor_loop_reads_own_stores(RawHost *H, Loop *L, LLVMValueRef Load) {
+  const MemoryDepChecker &Checker =
+      H->get<LoopAccessAnalysis>(functionOf(L)).getInfo(*L).getDepChecker();
+  return !Checker.getDependences() || any_of(*Checker.getDependences(), [&](const auto &Pair) {
+    return Pair.getDestination(Checker) == unwrap(Load) ||
+           (Pair.getSource(Checker) == unwrap(Load) && !Pair.isForward());
+  });
+}
+
+Loop *tailor_loop_version(RawHost *H, Loop *L) {
+  Function &F = functionOf(L);
+  auto &Evolution = H->get<ScalarEvolutionAnalysis>(F);
+  const LoopAccessInfo &Accesses = H->get<LoopAccessAnalysis>(F).getInfo(*L);
+  const auto &Checks = Accesses.getRuntimePointerChecking()->getChecks();
+  if (Checks.empty() && Accesses.getPSE().getPredicate().isAlwaysTrue())
+    return nullptr;
+  LoopVersioning Versions(Accesses, Checks, L, &H->get<LoopAnalysis>(F),
+                          &H->get<DominatorTreeAnalysis>(F), &Evolution);
+  Versions.versionLoop();
+  Versions.annotateLoopWithNoAlias();
+  return Versions.getNonVersionedLoop();
+}
+
+LLVMValueRef tailor_loop_expand_count(RawHost *H, Loop *L) {
+  auto &Evolution = H->get<ScalarEvolutionAnalysis>(functionOf(L));
+  Type *Word = Type::getInt64Ty(L->getHeader()->getContext());
+  const SCEV *Count = Evolution.getNoopOrZeroExtend(Evolution.getBackedgeTakenCount(L), Word);
+  return wrap(SCEVExpander(Evolution, "")
+                  .expandCodeFor(Count, Word, L->getLoopPreheader()->getTerminator()));
 }
 
 Recurrence tailor_loop_recurrence(RawHost *H, Loop *L, LLVMValueRef Value) {

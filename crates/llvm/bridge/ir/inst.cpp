@@ -11,6 +11,14 @@ void tailor_move_before(LLVMValueRef Moved, LLVMValueRef Next) {
   unwrap<Instruction>(Moved)->moveBefore(unwrap<Instruction>(Next)->getIterator());
 }
 
+bool tailor_touches_memory(LLVMValueRef Inst) {
+  return unwrap<Instruction>(Inst)->mayReadOrWriteMemory();
+}
+
+bool tailor_has_effects(LLVMValueRef Inst) {
+  return unwrap<Instruction>(Inst)->mayHaveSideEffects();
+}
+
 // LLVMSetFastMathFlags only ever adds flags.
 void tailor_replace_fast_math(LLVMValueRef Inst, uint32_t Bits) {
   unwrap<Instruction>(Inst)->copyFastMathFlags(FastMathFlags());

@@ -28,6 +28,19 @@ LLVMValueRef tailor_move_body(LLVMValueRef Fn) {
   return wrap(To);
 }
 
+void tailor_copy_blocks(LLVMBasicBlockRef *Blocks, size_t Count) {
+  ValueToValueMapTy Copies;
+  SmallVector<BasicBlock *> Made;
+  BasicBlock *First = unwrap(Blocks[0]);
+  for (LLVMBasicBlockRef &Each : MutableArrayRef(Blocks, Count)) {
+    BasicBlock *Copy = CloneBasicBlock(unwrap(Each), Copies, "", First->getParent());
+    Copy->moveBefore(First);
+    Copies[unwrap(Each)] = Made.emplace_back(Copy);
+    Each = wrap(Copy);
+  }
+  remapInstructionsInBlocks(Made, Copies);
+}
+
 bool tailor_inline_call(LLVMValueRef Call) {
   InlineFunctionInfo Info;
   return InlineFunction(*unwrap<CallBase>(Call), Info, /*MergeAttributes=*/true).isSuccess();

@@ -2,6 +2,7 @@
 #include "bridge.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/CodeGen/AtomicExpandUtils.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -25,5 +26,30 @@ LLVMBasicBlockRef tailor_split_block(LLVMValueRef First) {
 }
 
 void tailor_end_block_at(LLVMValueRef Inst) { changeToUnreachable(unwrap<Instruction>(Inst)); }
+
+LLVMValueRef tailor_invoke_to_call(LLVMValueRef Invoke) {
+  return wrap(changeToCall(unwrap<InvokeInst>(Invoke)));
+}
+
+void tailor_expand_atomic_update(LLVMValueRef Update) {
+  auto *Old = unwrap<AtomicRMWInst>(Update);
+  auto Exchange = [IsVolatile = Old->isVolatile()](
+                      IRBuilderBase &Builder, Value *Address, Value *Expected, Value *New,
+                      Align Alignment, AtomicOrdering Order, SyncScope::ID Scope, Value *&Succeeded,
+                      Value *&Found, Instruction *) {
+    Type *Bits = Builder.getIntNTy(New->getType()->getPrimitiveSizeInBits());
+    AtomicCmpXchgInst *Pair = Builder.CreateAtomicCmpXchg(
+        Address, Builder.CreateBitCast(Expected, Bits), Builder.CreateBitCast(New, Bits), Alignment,
+        Order, AtomicCmpXchgInst::getStrongestFailureOrdering(Order), Scope);
+    Pair->setVolatile(IsVolatile);
+    Succeeded = Builder.CreateExtractValue(Pair, 1);
+    Found = Builder.CreateBitCast(Builder.CreateExtractValue(Pair, 0), New->getType());
+  };
+  BasicBlock *Before = Old->getParent();
+  expandAtomicRMWToCmpXchg(Old, Exchange);
+  // The first guess is an ordinary load, whose value a race would leave undefined.
+  if (auto *Guess = dyn_cast_or_null<LoadInst>(Before->getTerminator()->getPrevNode()))
+    Guess->setAtomic(AtomicOrdering::Monotonic);
+}
 
 } // namespace tailor

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use llvm_sys::prelude::*;
 
 use super::Analysis;
-use crate::ir::{Block, Inst, Metadata, Opcode};
+use crate::ir::{Block, Inst, Metadata, Opcode, Value};
 use crate::pass::RawHost;
 
 unsafe extern "C" {
@@ -20,6 +20,14 @@ unsafe extern "C" {
     fn tailor_loop_is_countable(host: *mut RawHost, at: *mut RawLoop) -> bool;
     fn tailor_loop_max_trips(host: *mut RawHost, at: *mut RawLoop) -> u32;
     fn tailor_loop_memory_vectorizes(host: *mut RawHost, at: *mut RawLoop) -> bool;
+    fn tailor_loop_has_exact_count(host: *mut RawHost, at: *mut RawLoop) -> bool;
+    fn tailor_loop_reads_own_stores(
+        host: *mut RawHost,
+        at: *mut RawLoop,
+        load: LLVMValueRef,
+    ) -> bool;
+    fn tailor_loop_expand_count(host: *mut RawHost, at: *mut RawLoop) -> LLVMValueRef;
+    fn tailor_loop_version(host: *mut RawHost, at: *mut RawLoop) -> *mut RawLoop;
     fn tailor_loop_recurrence(
         host: *mut RawHost,
         at: *mut RawLoop,
@@ -113,6 +121,30 @@ impl<'m> Loop<'_, 'm> {
     /// False for a loop that is not in `loop-simplify` form.
     pub fn memory_vectorizes(self) -> bool {
         unsafe { tailor_loop_memory_vectorizes(self.host, self.raw) }
+    }
+
+    /// Whether the loop is in `loop-simplify` form, leaves only from its latch, and its count is known on entry.
+    pub fn has_exact_count(self) -> bool {
+        unsafe { tailor_loop_has_exact_count(self.host, self.raw) }
+    }
+
+    /// Whether a load may read what the loop has stored, even once `version` has ruled out what it can.
+    pub fn reads_own_stores(self, load: Inst<'m>) -> bool {
+        !self.memory_vectorizes()
+            || unsafe { tailor_loop_reads_own_stores(self.host, self.raw, load.0) }
+    }
+
+    /// Guards a loop in LCSSA form by the run-time checks that vectorizing it would need, if there are any.
+    /// Returns the copy that runs when they fail. Loops and dominators stay valid.
+    pub fn version(self) -> Option<Self> {
+        assert!(self.has_exact_count() && self.memory_vectorizes());
+        Self::new(self.host, unsafe { tailor_loop_version(self.host, self.raw) })
+    }
+
+    /// Computes, in the preheader, how often the loop will go back to its header. The result has 64 bits.
+    pub fn expand_count(self) -> Value<'m> {
+        assert!(self.has_exact_count());
+        Value::new(unsafe { tailor_loop_expand_count(self.host, self.raw) })
     }
 
     /// What each phi of the header does. All are `Other` unless the loop is in `loop-simplify` form.

@@ -8,6 +8,8 @@ use crate::ffi::{count, raw_array, value_kind};
 
 unsafe extern "C" {
     fn tailor_move_before(moved: LLVMValueRef, next: LLVMValueRef);
+    fn tailor_touches_memory(inst: LLVMValueRef) -> bool;
+    fn tailor_has_effects(inst: LLVMValueRef) -> bool;
     fn tailor_replace_fast_math(inst: LLVMValueRef, bits: u32);
     fn tailor_let_integers_wrap(inst: LLVMValueRef);
     fn tailor_let_pointers_wrap(inst: LLVMValueRef);
@@ -137,6 +139,15 @@ impl<'m> Inst<'m> {
     pub fn set_alignment(self, bytes: u32) {
         assert!(self.alignment().is_some() || self.opcode() == Opcode::LLVMAlloca);
         unsafe { LLVMSetAlignment(self.0, bytes) }
+    }
+
+    pub fn touches_memory(self) -> bool {
+        unsafe { tailor_touches_memory(self.0) }
+    }
+
+    /// Whether it may write memory, throw, or never return.
+    pub fn has_effects(self) -> bool {
+        unsafe { tailor_has_effects(self.0) }
     }
 
     pub fn is_atomic(self) -> bool {

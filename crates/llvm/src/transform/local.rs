@@ -11,6 +11,8 @@ unsafe extern "C" {
     fn tailor_replace_and_simplify(old: LLVMValueRef, new: LLVMValueRef);
     fn tailor_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     fn tailor_end_block_at(inst: LLVMValueRef);
+    fn tailor_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
+    fn tailor_expand_atomic_update(update: LLVMValueRef);
 }
 
 impl Function<'_> {
@@ -49,5 +51,19 @@ impl<'m> Inst<'m> {
     /// Replaces this instruction and the rest of its block by `unreachable`.
     pub fn end_block_here(self) {
         unsafe { tailor_end_block_at(self.0) }
+    }
+
+    /// Replaces an invoke by a call, and returns that. Any other instruction stays.
+    pub fn without_unwinding(self) -> Self {
+        match self.opcode() {
+            Opcode::LLVMInvoke => Self::new(unsafe { tailor_invoke_to_call(self.0) }),
+            _ => self,
+        }
+    }
+
+    /// Replaces an `atomicrmw` by a loop that computes the new value and tries to exchange it.
+    pub fn expand_atomic_update(self) {
+        assert!(self.opcode() == Opcode::LLVMAtomicRMW, "only an atomicrmw can be expanded");
+        unsafe { tailor_expand_atomic_update(self.0) }
     }
 }

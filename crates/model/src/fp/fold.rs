@@ -53,6 +53,13 @@ impl Constant {
             .map(|f| f.value)
     }
 
+    /// The value, if a double holds it.
+    pub fn as_f64(self) -> Option<f64> {
+        let wide =
+            evaluate(&Op::Extend, &[self], Scalar::Float(Format::Double), Rounding::ToNearest)?;
+        Some(f64::from_bits(wide.value.bits.try_into().ok()?)).filter(|_| !wide.raises)
+    }
+
     pub fn is_normal(self) -> bool {
         with_float!(self.ty, F => Some(F::from_bits(self.bits).is_normal())).unwrap_or(false)
     }
@@ -181,6 +188,7 @@ fn to_float<F: Float>(op: &Op, operands: &[F], round: Round) -> Option<StatusAnd
         (Op::Fma, &[_, _, c]) if c.is_nan() => Status::INVALID_OP.and(c),
         (Op::Fma, &[a, b, c]) => a.mul_add_r(b, c, round),
         (Op::Sqrt, &[x]) => sqrt(x, round)?,
+        (Op::Pow, &[x, y]) => Status::OK.and(exact_power(x, y)?),
         (Op::Rint, &[x]) => x.round_to_integral(round),
         (Op::NearbyInt, &[x]) => integral(x, round),
         (Op::Floor, &[x]) => integral(x, Round::TowardNegative),
@@ -197,6 +205,29 @@ fn to_float<F: Float>(op: &Op, operands: &[F], round: Round) -> Option<StatusAnd
         }
         _ => return None,
     })
+}
+
+/// `x` to the power `y`, if that is a normal number and needs no rounding. The library then sets no `errno` either.
+fn exact_power<F: Float>(mut x: F, mut y: F) -> Option<F> {
+    let exact = |result: StatusAnd<F>| {
+        (result.status == Status::OK && result.value.is_normal()).then_some(result.value)
+    };
+    let one = F::from_u128(1).value;
+    if y.is_zero() || x == one {
+        return Some(one);
+    }
+    (x.is_normal() && y.is_normal()).then_some(())?;
+    while !y.is_integer() {
+        (x, y) = (exact(sqrt(x, Round::NearestTiesToEven)?)?, exact(y + y)?);
+    }
+    let count = y.abs().to_u128(32);
+    (count.status == Status::OK).then_some(())?;
+    let mut power = one;
+    for bit in (0..32).rev() {
+        power = exact(power * power)?;
+        power = if count.value >> bit & 1 == 1 { exact(power * x)? } else { power };
+    }
+    if y.is_negative() { exact(one / power) } else { Some(power) }
 }
 
 fn to_integer<F: Float>(op: &Op, operands: &[F], width: u32, round: Round) -> Option<(u128, bool)> {

@@ -1,12 +1,15 @@
 //! Floating-point environments: what they say, what they allow, and how they are written.
 
 pub(crate) mod env;
+pub mod exact;
 mod flags;
 pub mod fold;
+pub mod grouping;
 pub mod library;
 mod op;
 pub mod placement;
 mod rules;
+pub mod written;
 
 pub use env::{Denormal, Denormals, Env, ExceptMode, Fixed, FunctionEnv, Rounding};
 pub use flags::{FastMath, FlagEdit};
@@ -20,6 +23,8 @@ pub struct Options {
     pub signaling_nans: bool,
     /// Do not warn of `<fenv.h>` calls that the file's flags and pragmas leave undefined.
     pub allow_undeclared_access: bool,
+    /// Do not warn of library code that a constant rounding mode does not reach.
+    pub allow_unreached_code: bool,
 }
 
 impl Options {
@@ -30,6 +35,8 @@ impl Options {
             "-fno-signaling-nans" => self.signaling_nans = false,
             "-Wfenv-access" => self.allow_undeclared_access = false,
             "-Wno-fenv-access" => self.allow_undeclared_access = true,
+            "-Wfenv-round" => self.allow_unreached_code = false,
+            "-Wno-fenv-round" => self.allow_unreached_code = true,
             _ => return Ok(false),
         }
         Ok(true)

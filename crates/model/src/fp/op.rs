@@ -73,6 +73,16 @@ impl Predicate {
         (0..16).map(Self).find(|predicate| predicate.name() == name)
     }
 
+    /// The condition with the operands exchanged.
+    pub fn swapped(self) -> Self {
+        Self(self.0 & 9 | (self.0 & 2) << 1 | (self.0 & 4) >> 1)
+    }
+
+    /// Whether it tells less from greater, or equal from both. Equality alone never signals.
+    pub fn orders(self) -> bool {
+        !matches!(self.0, 0 | 1 | 7 | 8 | 14 | 15)
+    }
+
     /// The result for operands that compare as `ordering`, where `None` is unordered.
     pub fn holds(self, ordering: Option<std::cmp::Ordering>) -> bool {
         use std::cmp::Ordering::{Equal, Greater, Less};

@@ -136,6 +136,8 @@ names! {
     /// A call starts a region with an environment, or stands in for a library call with one.
     FP_REQUEST: Prefix<Request> = "tailor.fp.";
     FP_REGION_END: Symbol = "tailor.fp.end";
+    /// In a precompiled file, starts a comment that says where a pragma is in force. Only the front end reads it.
+    FP_SPAN: Prefix = "tailor.span.";
     /// The function has precise regions. The value has the flags that they lack.
     PRECISE: Fact<FastMath> = "tailor-fp-precise";
     /// A SIMD intrinsic or a `<cmath>` overload, whose operations belong to its caller.
@@ -177,6 +179,10 @@ names! {
     HELD: Fact = "tailor-fp-held";
     /// The call has its mode in the instruction. This lasts until the switches are placed.
     EMBEDDED: Fact = "tailor-fp-embedded";
+    /// The operation gives the same bits in every mode. This lasts as long.
+    ANY_MODE: Attachment = "tailor.fp.any_mode";
+    /// A loop's hint: it switches modes once for a block of iterations, or runs only if that cannot be done.
+    STAGED_LOOP: Attachment = "tailor.loop.staged";
     /// An `fma` stands for a multiply-add that need not be fused.
     OPTIONAL_FUSION: Attachment = "tailor.fmuladd";
 }

@@ -11,13 +11,17 @@ pub struct Request {
     pub rounding: Option<Rounding>,
     /// `ignore`, `maytrap` or `strict`, as for constrained intrinsics.
     pub exceptions: String,
-    /// The library function to call in that environment, or [`Self::BEGIN`].
+    /// One of the kinds of region below, or the library function that the call stands in for.
     pub subject: String,
 }
 
 impl Request {
-    /// The subject that gives the environment to each operation up to the end of the region.
+    /// Each operation up to the next marker has the environment. Under a constant mode, none is contracted.
     pub const BEGIN: &str = ".begin";
+    /// The same, and the source asks for the contractions.
+    pub const CONTRACTED: &str = ".contracted";
+    /// The same as the first, and what is called there is the library's.
+    pub const LIBRARY: &str = ".library";
 }
 
 impl Spelled for Request {

@@ -4,7 +4,7 @@ use tailor_llvm::{Function, Inst, Metadata, Severity, Value};
 use tailor_model::fp::{Env, Fixed, FunctionEnv, Op, Predicate, Rounding};
 
 use super::operation::{Emitter, Operation, respell};
-use super::{calls, carrier, function_env, source};
+use super::{calls, carrier, function_env, regions, source};
 use crate::ir::float::flags_of;
 use crate::ir::{Attached, Facts, names};
 use crate::pass::Context;
@@ -22,7 +22,7 @@ pub fn run(cx: &Context) {
             function.report(Severity::Error, &fault);
         }
     }
-    source::apply_requests(cx);
+    regions::apply(cx);
     for function in module.definitions() {
         lift_function(function);
         source::apply_options(cx, function);

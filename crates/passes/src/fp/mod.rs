@@ -12,11 +12,14 @@ mod export;
 mod flags;
 mod function_env;
 mod fuse;
+mod inlining;
+mod library;
 mod lift;
 mod lower;
 mod motion;
 mod operation;
 mod precise;
+mod regions;
 mod settle;
 mod simplify;
 mod source;
@@ -32,7 +35,7 @@ pub use self::contraction::{
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
-pub use self::lower::{PASS as LOWER, SPLIT_MULADD};
+pub use self::lower::{PASS as LOWER, SPLIT_MULADD, STAGES};
 pub use self::wrappers::Wrappers;
 use crate::pass::{Context, FunctionPass, Pass, When};
 
@@ -107,6 +110,12 @@ pub const HOIST: FunctionPass = FunctionPass {
     name: "tailor-fp-hoist",
     about: "Hoist operations out of loops whose calls keep the modes",
     run: motion::hoist,
+};
+
+pub const ENCOURAGE: FunctionPass = FunctionPass {
+    name: "tailor-fp-inline-bonus",
+    about: "Make a function that switches or reads the rounding mode likelier to be inlined",
+    run: inlining::encourage,
 };
 
 pub const WIDEN: FunctionPass = FunctionPass {

@@ -2,7 +2,7 @@
 
 use tailor_llvm::{Builder, Function, Inst, Module, Opcode, Type, Value};
 use tailor_model::fp::fold::{Constant, Scalar};
-use tailor_model::fp::{Env, FastMath, Format, FunctionEnv, Op, Overloads, Predicate};
+use tailor_model::fp::{Env, FastMath, Format, FunctionEnv, Op, Overloads, Predicate, Rounding};
 
 use super::{carrier, function_env};
 use crate::ir::float::{flags_of, format, set_flags};
@@ -138,7 +138,19 @@ impl<'m> Operation<'m> {
     }
 
     pub fn may_be_plain(&self, function: &FunctionEnv) -> bool {
-        self.env.may_be_plain(self.rounds(), function)
+        let is_nearest = self.env.dynamic_rounding == Some(Rounding::ToNearest);
+        self.env.may_be_plain(self.rounds(), function) && (is_nearest || !self.expansion_rounds())
+    }
+
+    /// Whether the operation is exact, and yet a back end's code for it is right only when rounding to nearest.
+    pub fn expansion_rounds(&self) -> bool {
+        match self.op {
+            // It adds just under a half, and truncates.
+            Op::Round => true,
+            // It subtracts a bias, which gives -0 when rounding downward.
+            Op::FromUnsigned => self.operands[0].ty().scalar().int_bits() >= Some(32),
+            _ => false,
+        }
     }
 
     /// The types that complete the name of the operation's intrinsic, plain or constrained.

@@ -1,11 +1,11 @@
 //! Deletes, folds and simplifies carriers, one operation at a time.
 
-use tailor_llvm::{Function, Inst, Value};
+use tailor_llvm::{Function, Inst, Opcode, Value};
 use tailor_model::fp::fold::{Constant, class_test, fold};
-use tailor_model::fp::{FastMath, FunctionEnv, Op, Predicate, Rounding};
+use tailor_model::fp::{FastMath, FunctionEnv, Op, Predicate, Rounding, library};
 
 use super::operation::{Emitter, Operation, constant, negated, number, replace, scalar};
-use super::{carrier, function_env, is_optimizable, settle};
+use super::{calls, carrier, function_env, is_optimizable, settle};
 use crate::pass::Context;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
@@ -14,6 +14,9 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     }
     let env = function_env::of(function);
     let mut changed = env != FunctionEnv::DEFAULT && carry_new_operations(function, &env);
+    for call in function.calls().collect::<Vec<_>>() {
+        changed |= fold_power(call).is_some();
+    }
     loop {
         let carriers: Vec<Inst> =
             function.insts().filter(|&inst| carrier::is_carrier(inst)).collect();
@@ -31,6 +34,15 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
         }
         changed = true;
     }
+}
+
+/// A call of `pow` with an environment is one that LLVM may not fold.
+fn fold_power(call: Inst) -> Option<()> {
+    let env = calls::env_of(call).filter(|_| call.opcode() == Opcode::LLVMCall)?;
+    calls::external_name(call).filter(|name| library::is_power(name))?;
+    let (value, raises) =
+        folded(&Operation::new(Op::Pow, env, &call.arguments(), call.ty()), None)?;
+    (!raises).then(|| call.replace_with(value))
 }
 
 /// Makes carriers of the plain operations that LLVM has made up where none may be.

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::fp::random::Random;
+
 const MODES: [&str; 6] =
     ["tonearest", "downward", "upward", "towardzero", "tonearestaway", "dynamic"];
 const DYNAMIC: usize = 5;
@@ -31,24 +33,6 @@ impl Type {
 
     fn bits(self) -> u32 {
         [16, 32, 64, 32, 64, 8][self as usize]
-    }
-}
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % bound
-    }
-
-    fn one_in(&mut self, chances: usize) -> bool {
-        self.below(chances) == 0
-    }
-
-    fn pick<T: Copy>(&mut self, all: &[T]) -> T {
-        all[self.below(all.len())]
     }
 }
 

@@ -7,13 +7,10 @@ mod generate;
 use std::fs;
 use std::path::Path;
 
+use super::random::setting;
 use crate::support::{Sandbox, checkout};
 
 const PROGRAMS: usize = 60;
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
-}
 
 /// Builds one batch after another with `flags`, and checks it under each of `runners`.
 fn check(salt: u64, compiler: &str, flags: &str, runners: &[String]) {

@@ -7,7 +7,7 @@ use super::super::operation::{Emitter, Operation, negated, passes_floats, replac
 use super::super::{carrier, function_env};
 use super::target::Target;
 use crate::ir::float::{drop_function_flags, format, set_flags};
-use crate::ir::{Facts, names};
+use crate::ir::{Attached, Facts, names};
 
 pub fn is_embedded(inst: Inst) -> bool {
     inst.is_call() && inst.has_fact(names::EMBEDDED)
@@ -63,6 +63,9 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
         let value = match operation.op {
             _ if stays_plain && operation.sealed => fenced(&emitter, operation),
             _ if stays_plain => emitter.plain(&operation).into(),
+            Op::Compare { .. } if target.compares_vectors_by_hand(&operation) => {
+                target.compare_vectors(&emitter, &operation)
+            }
             Op::Class(_) => emitter.plain(&operation).into(),
             Op::Other(_) | Op::Canonicalize => pinned(&emitter, operation, target),
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
@@ -81,6 +84,7 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
     if target.negates_before_rounding() {
         fence_fused(function);
     }
+    function.insts().for_each(|inst| inst.detach(names::ANY_MODE));
     for call in function.calls() {
         call.remove_fact(names::EMBEDDED);
         call.remove_fact(names::ENV);

@@ -5,9 +5,9 @@ use tailor_model::fp::{Env, FastMath, Format, Op, Predicate, Rounding};
 
 use super::super::carrier;
 use super::super::operation::{Emitter, Operation, number, replace};
-use super::half;
 use super::parts::in_parts;
 use super::target::Target;
+use super::{exact, half};
 use crate::ir::float::format;
 
 pub fn run(function: Function, target: &dyn Target) {
@@ -162,6 +162,15 @@ impl<'m> Expander<'_, 'm> {
             (Op::NearbyInt, Some(mode)) => {
                 Some(self.emit(operation, Op::round_to_integer(mode), operands, *ty))
             }
+            (&Op::Compare { predicate, signaling: false }, _)
+                if predicate.orders()
+                    && !operation.may_be_plain(&self.emitter.function_env)
+                    && (format(operands[0].ty()) == Some(Format::Quad)
+                        || self.target.compares_vectors_by_hand(operation)) =>
+            {
+                Some(self.quiet_order(operation, predicate))
+            }
+            (Op::Round, _) if self.can_round_in_steps(operation) => Some(self.round(operation)),
             _ if by_lane && ty.fixed_lanes().is_some() => Some(self.in_parts(operation, 1)),
             (_, Some(Rounding::ToNearestAway)) if !self.target.rounds_ties_away(operation) => {
                 Some(self.ties_away(operation)?)
@@ -170,7 +179,8 @@ impl<'m> Expander<'_, 'm> {
                 half::expand(self, operation, self.target)
             }
             (Op::Minimum | Op::Maximum, _)
-                if !operation.may_be_plain(&self.emitter.function_env) =>
+                if super::is_wide(operation)
+                    || !operation.may_be_plain(&self.emitter.function_env) =>
             {
                 Some(self.extremum(operation))
             }
@@ -193,6 +203,43 @@ impl<'m> Expander<'_, 'm> {
                 same(Op::Add, &[same(Op::Mul, &operation.operands[..2]), operation.operands[2]])
             }
         }
+    }
+
+    /// The run-time library's comparisons of `fp128` signal, and so do NEON's. This keeps NaNs away from them.
+    fn quiet_order(&self, operation: &Operation<'m>, predicate: Predicate) -> Value<'m> {
+        let (builder, ty) = (&self.emitter.builder, operation.ty);
+        let quiet = Op::Compare { predicate: Predicate::UNORDERED, signaling: false };
+        let is_unordered = self.emit(operation, quiet, &operation.operands, ty);
+        let numbers = [0, 1].map(|index| {
+            let operand: Value = operation.operands[index];
+            builder.select(is_unordered, operand.ty().zero(), operand)
+        });
+        let holds = self.emit(operation, Op::Compare { predicate, signaling: true }, &numbers, ty);
+        builder.select(is_unordered, ty.of_bits(predicate.holds(None).into()), holds)
+    }
+
+    fn can_round_in_steps(&self, operation: &Operation) -> bool {
+        !self.target.has_round()
+            && self.target.rounds_to_integers()
+            && super::is_single_or_double(operation)
+            && !operation.env.strict_except
+            && operation.env.may_add_exceptions(&self.emitter.function_env)
+    }
+
+    /// `round` by steps that are exact, and so right in every mode.
+    fn round(&self, operation: &Operation<'m>) -> Value<'m> {
+        let (x, ty) = (operation.operands[0], operation.ty);
+        let exactly = |op, left, right| {
+            let result = self.arithmetic(operation, op, left, right);
+            result.as_inst().into_iter().for_each(exact::mark);
+            result
+        };
+        let [half, one] = [0.5, 1.0].map(|value| number(ty, value).expect("every format has it"));
+        let whole = self.emit(operation, Op::Trunc, &[x], ty);
+        let fraction = self.emitter.call("llvm.fabs", &[ty], &[exactly(Op::Sub, x, whole)]).into();
+        let is_near = self.emitter.builder.compare_floats(Predicate::LESS.0, fraction, half);
+        let step = self.emitter.builder.select(is_near, ty.zero(), one);
+        exactly(Op::Add, whole, self.emitter.call("llvm.copysign", &[ty], &[step, x]).into())
     }
 
     /// Few back ends have a strict `minimum` or `maximum`. Quiet comparisons raise just what those do.

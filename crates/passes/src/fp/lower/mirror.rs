@@ -2,16 +2,37 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tailor_llvm::{Builder, Inst, Opcode, Value};
-use tailor_model::fp::{Env, Op, Rounding};
+use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_model::fp::{Env, Op, Predicate, Rounding};
 
-use super::super::carrier;
-use super::super::operation::{Emitter, negated, replace};
+use super::super::operation::{Emitter, Operation, negated, replace};
+use super::super::{carrier, function_env};
+use super::signs;
+use crate::ir::float::format;
 
-/// Rewrites each carrier to round the opposite way, and returns what each became.
-pub fn all<'m>(carriers: &[Inst<'m>]) -> HashMap<Inst<'m>, Inst<'m>> {
+/// Whether the opposite direction can serve an operation.
+pub fn is_possible(inst: Inst, operation: &Operation) -> bool {
+    // The test of a root raises flags of its own, and must see subnormal numbers.
+    let can_step = || {
+        super::is_single_or_double(operation)
+            && !operation.env.strict_except
+            && operation.env.denormals == Env::DEFAULT.denormals
+            && operation.env.may_add_exceptions(&function_env::of(inst.function()))
+    };
+    operation.op.odd_operands().is_some() || (operation.op == Op::Sqrt && can_step())
+}
+
+/// Rewrites each carrier to round the opposite way, and returns the carriers that each became.
+pub fn all<'m>(function: Function<'m>, carriers: &[Inst<'m>]) -> HashMap<Inst<'m>, Vec<Inst<'m>>> {
     let mut seen = HashSet::new();
-    let users = carriers.iter().flat_map(|carrier| carrier.users()).filter_map(Value::as_inst);
+    let is_negated = |carrier: &&Inst| {
+        carrier::read(**carrier).is_some_and(|operation| operation.op != Op::Sqrt)
+    };
+    let users = carriers
+        .iter()
+        .filter(is_negated)
+        .flat_map(|carrier| carrier.users())
+        .filter_map(Value::as_inst);
     let feeds_carrier =
         |phi: &Inst| phi.users().into_iter().filter_map(Value::as_inst).any(carrier::is_carrier);
     let phis: Vec<Inst> = users
@@ -19,7 +40,19 @@ pub fn all<'m>(carriers: &[Inst<'m>]) -> HashMap<Inst<'m>, Inst<'m>> {
         .filter(feeds_carrier)
         .collect();
     phis.into_iter().for_each(negate_phi);
-    carriers.iter().map(|&carrier| (carrier, mirror(carrier))).collect()
+    let (opposed, mut mirrored) = (HashSet::<&Inst>::from_iter(carriers), HashMap::new());
+    // Only these are left when a negation that they use is erased.
+    let steps = |inst: &Inst| {
+        !opposed.is_empty() && (inst.opcode() == Opcode::LLVMSelect || carrier::is_carrier(*inst))
+    };
+    for inst in function.insts().filter(steps).collect::<Vec<_>>() {
+        if opposed.contains(&inst) {
+            mirrored.insert(inst, mirror(inst));
+        } else {
+            signs::cancel(inst);
+        }
+    }
+    mirrored
 }
 
 /// Makes a phi carry the negation of its value, so that a running sum is not negated twice in each iteration.
@@ -42,7 +75,7 @@ fn negate_phi(phi: Inst) {
     replace(phi, Builder::before(first).negate(negation.into()));
 }
 
-fn mirror(inst: Inst<'_>) -> Inst<'_> {
+fn mirror(inst: Inst<'_>) -> Vec<Inst<'_>> {
     let mut operation = carrier::read(inst).expect("only carriers have a direction");
     let emitter = Emitter::before(inst);
     operation.env = Env {
@@ -50,13 +83,11 @@ fn mirror(inst: Inst<'_>) -> Inst<'_> {
         dynamic_rounding: None,
         ..operation.env
     };
+    if operation.op == Op::Sqrt {
+        return stepped_root(&emitter, inst, &operation);
+    }
     // The operand whose negation costs least comes first.
-    let cost = |value: Value| match value.as_inst() {
-        _ if value.is_constant() || negated(value).is_some() => 0,
-        // Two-address code needs a copy of a value that lives on.
-        Some(operand) if operand.block() == inst.block() => 2 + u8::from(operand.users().len() > 1),
-        _ => 1,
-    };
+    let cost = |value| signs::cost(value, inst);
     let operands = &mut operation.operands;
     if matches!(operation.op, Op::Add | Op::Mul | Op::Fma) && cost(operands[1]) < cost(operands[0])
     {
@@ -79,5 +110,28 @@ fn mirror(inst: Inst<'_>) -> Inst<'_> {
         inst.users().into_iter().filter(|&user| negated(user).is_some()).filter_map(Value::as_inst);
     negations.for_each(|negation| negation.replace_with(mirrored));
     replace(inst, emitter.builder.negate(mirrored.into()));
-    mirrored
+    vec![mirrored]
+}
+
+/// A root has no mirror image. But its two roundings are neighbours, and differ just if its square is not the operand.
+/// The square is rounded the same way as the root, which cannot hide that.
+fn stepped_root<'m>(
+    emitter: &Emitter<'m>,
+    old: Inst<'m>,
+    opposite: &Operation<'m>,
+) -> Vec<Inst<'m>> {
+    let (builder, ty) = (&emitter.builder, opposite.ty);
+    let root = emitter.carrier(opposite);
+    let square = emitter.carrier(&Operation::new(Op::Mul, opposite.env, &[root.into(); 2], ty));
+    let (misses, step) = match opposite.env.rounding {
+        Some(Rounding::Upward) => (Predicate::LESS.swapped(), Opcode::LLVMAdd),
+        _ => (Predicate::LESS, Opcode::LLVMSub),
+    };
+    let int =
+        ty.with_scalar(emitter.module.int(format(ty).expect("a root is floating-point").bits()));
+    let is_inexact = builder.compare_floats(misses.0, square.into(), opposite.operands[0]);
+    let minus_one = builder.cast(Opcode::LLVMSExt, is_inexact, int);
+    let bits = builder.binary(step, builder.cast(Opcode::LLVMBitCast, root.into(), int), minus_one);
+    replace(old, builder.cast(Opcode::LLVMBitCast, bits, ty));
+    vec![root, square]
 }

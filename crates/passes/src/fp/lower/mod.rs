@@ -2,16 +2,26 @@
 //!
 //! For each function: `expand` rewrites the operations that the target lacks, the target embeds a static mode in the
 //! instruction where it can, `modes` places switches for the rest, and `emit` pins every operation between them.
+//! `exact`, `mirror`, `order` and `stages` make the switches few.
 
 mod aarch64;
 pub mod cost;
 mod emit;
+mod exact;
 mod expand;
 mod half;
+mod lazy;
 mod mirror;
 mod modes;
+mod need;
+mod order;
+mod pairs;
 mod parts;
+mod remarks;
 mod riscv;
+mod signs;
+mod stages;
+mod strips;
 mod target;
 mod x86;
 mod zip;
@@ -22,12 +32,12 @@ use tailor_llvm::pass::Phase;
 use tailor_llvm::{Function, Inst, Opcode, Severity};
 use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 
-use self::modes::Need;
+use self::need::Need;
 use self::target::Target;
-use super::operation::{Emitter, Operation, replace};
-use super::{calls, carrier, function_env, simplify, widen};
+use super::operation::{Emitter, Operation, replace, respell};
+use super::{calls, carrier, function_env, inlining, simplify, widen};
 use crate::ir::{Facts, names};
-use crate::pass::{Context, Pass, When};
+use crate::pass::{Context, FunctionPass, Pass, When};
 
 pub const PASS: Pass = Pass {
     name: "tailor-fp-legalize",
@@ -43,11 +53,17 @@ pub const SPLIT_MULADD: Pass = Pass {
     run: split_muladd,
 };
 
+pub const STAGES: FunctionPass = FunctionPass {
+    name: "tailor-fp-stages",
+    about: "Run loops that need several rounding modes in blocks, one mode at a time",
+    run: stages::run,
+};
+
 const VECTORIZE: &str = "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,tailor-fp-simplify";
 
 fn target_of(cx: &Context, function: Function) -> Box<dyn Target> {
     let (cpu, features) = cx.target_of(function);
-    let enabled = cx.machine().map(|machine| machine.tables.enabled(&cpu, &features));
+    let enabled = cx.platform().tables().map(|tables| tables.enabled(&cpu, &features));
     target::of(&cx.platform().triple, &enabled.unwrap_or_default())
 }
 
@@ -74,36 +90,55 @@ fn split_muladd(cx: &Context) {
 }
 
 fn run(cx: &Context) {
+    carry_wide_extrema(cx);
     if !carrier::in_use(cx.module) {
         return;
+    }
+    if cx.host.speed_level() >= 2 && cx.host.size_level() == 0 {
+        inlining::localize(cx.module);
     }
     let mut summaries = HashMap::new();
     for (function, target) in targets(cx) {
         // ThinLTO vectorizes at the link, when it is too late for what is lowered here.
-        if cx.host.phase() == Phase::BeforeThinLink
-            && cx.host.speed_level() >= 2
-            && widen::run(cx, function)
-        {
-            cx.run(function, VECTORIZE);
+        if cx.host.phase() == Phase::BeforeThinLink && cx.host.speed_level() >= 2 {
+            stages::run(cx, function);
+            if widen::run(cx, function) {
+                cx.run(function, VECTORIZE);
+            }
         }
         if cx.host.speed_level() > 0 {
             // Unrolling leaves constant operands behind.
             simplify::run(cx, function);
             zip::run(function);
+            pairs::run(function, &*target);
         }
         let is_linked_later = cx.host.phase().precedes_link();
         let env = function_env::of(function);
         if is_linked_later && (!env.is_fixed() || env.status_read) {
             emit::use_results_at_once(function);
         }
-        let need = lower(function, &*target, &summaries);
+        let need = lower(cx, function, &*target, &summaries);
         summaries.insert(function, need);
     }
     carrier::retire(cx.module);
 }
 
+/// LLVM crashes on `minimum` and `maximum` of formats wider than double, or calls functions that few C libraries have.
+fn carry_wide_extrema(cx: &Context) {
+    let is_extremum = |function: &Function| {
+        matches!(function.intrinsic_name(), Some("llvm.minimum" | "llvm.maximum"))
+    };
+    for call in cx.module.functions().into_iter().filter(is_extremum).flat_map(Function::call_sites)
+    {
+        if let Some(operation) = Operation::of_plain(call).filter(is_wide) {
+            replace(call, Emitter::before(call).carrier(&operation));
+        }
+    }
+}
+
 /// Lowers one function, and returns what a call of it needs.
 fn lower<'m>(
+    cx: &Context<'_, 'm>,
     function: Function<'m>,
     target: &dyn Target,
     summaries: &HashMap<Function<'m>, Need>,
@@ -119,14 +154,22 @@ fn lower<'m>(
 
     let is_pinned = env != FunctionEnv::DEFAULT
         || carrier::all(function).iter().any(|(_, operation)| !operation.may_be_plain(&env))
-        || function.calls().any(|call| modes::need(call, summaries).is_static());
+        || function.calls().any(|call| need::of(call, summaries).is_static());
     if is_pinned {
+        exact::find(function).into_iter().for_each(exact::mark);
         // The back end would move a plain operation to the other side of a switch.
         carry(function, emit::is_sensitive);
         expand::run(function, target);
+        if cx.host.speed_level() > 0 {
+            if cx.platform().triple.is_linux {
+                lazy::run(function, target.library_modes(), summaries);
+            }
+            target.reuse_readings(function);
+            order::run(cx, function, summaries);
+        }
     }
     function.calls().for_each(|call| check_library_call(call, target));
-    let need = modes::place(function, target, summaries);
+    let need = modes::place(cx, function, target, summaries);
     emit::remaining(function, target, is_pinned);
     need
 }
@@ -137,7 +180,7 @@ fn carry(function: Function, is_chosen: fn(Inst, &Operation) -> bool) {
         if let Some(operation) =
             Operation::of_plain(inst).filter(|operation| is_chosen(inst, operation))
         {
-            replace(inst, Emitter::before(inst).carrier(&operation));
+            respell(inst, Emitter::before(inst).carrier(&operation));
         }
     }
 }
@@ -160,4 +203,8 @@ fn check_library_call(call: Inst, target: &dyn Target) {
 /// Whether every floating-point type of the operation is float or double.
 fn is_single_or_double(operation: &Operation) -> bool {
     operation.formats().all(|format| matches!(format, Format::Float | Format::Double))
+}
+
+fn is_wide(operation: &Operation) -> bool {
+    operation.formats().any(|format| matches!(format, Format::X87 | Format::Quad))
 }

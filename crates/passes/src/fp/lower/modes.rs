@@ -6,82 +6,19 @@ use tailor_llvm::{BlockFlow, Builder, Function, Inst, Opcode, Value};
 use tailor_model::fp::placement::{Problem, UNBREAKABLE};
 use tailor_model::fp::{Op, Rounding};
 
-use super::super::operation::{Emitter, Operation};
+use super::super::operation::Emitter;
 use super::super::{calls, carrier};
+use super::need::{self, DYNAMIC, Mode, Need, is_directed};
 use super::target::{Switches, Target};
-use super::{emit, mirror};
-
-/// The mode in force: one that the function established, or for `None` whichever the program has set.
-type Mode = Option<Rounding>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
-    Nothing,
-    Exactly(Mode),
-    /// This directed mode, or the opposite one with the signs turned round.
-    Directed(Rounding),
-}
-
-const DYNAMIC: Need = Need::Exactly(None);
-
-impl Need {
-    pub fn is_static(self) -> bool {
-        !matches!(self, Self::Nothing | DYNAMIC)
-    }
-}
-
-fn is_directed(mode: Rounding) -> bool {
-    mode.mirrored() != mode
-}
-
-/// The mode that must be in force at an instruction. `summaries` has the need of each function lowered so far.
-pub fn need<'m>(inst: Inst<'m>, summaries: &HashMap<Function<'m>, Need>) -> Need {
-    if let Some(operation) = Operation::of(inst) {
-        return match operation.env.mode_to_establish() {
-            _ if !carrier::is_carrier(inst) && emit::is_sensitive(inst, &operation) => DYNAMIC,
-            _ if !operation.rounds() || emit::is_embedded(inst) => Need::Nothing,
-            Some(mode) if is_directed(mode) && operation.op.odd_operands().is_some() => {
-                Need::Directed(mode)
-            }
-            mode => Need::Exactly(mode),
-        };
-    }
-    match inst.opcode() {
-        Opcode::LLVMCall if calls::env_of(inst).is_some() => {
-            Need::Exactly(calls::env_of(inst).and_then(|env| env.mode_to_establish()))
-        }
-        Opcode::LLVMCall if emit::is_embedded(inst) => Need::Nothing,
-        Opcode::LLVMCall if !inst.is_must_tail() => match inst.callee() {
-            Some(callee) if callee.is_intrinsic() && is_indifferent(inst) => Need::Nothing,
-            callee => callee.and_then(|callee| summaries.get(&callee).copied()).unwrap_or(DYNAMIC),
-        },
-        Opcode::LLVMAtomicRMW if inst.ty().scalar().is_float() => DYNAMIC,
-        Opcode::LLVMCall | Opcode::LLVMInvoke | Opcode::LLVMCallBr => DYNAMIC,
-        _ => Need::Nothing,
-    }
-}
-
-/// Whether an intrinsic that is no floating-point operation neither sees the mode nor leaves the function.
-fn is_indifferent(call: Inst) -> bool {
-    const HINTS: [&str; 5] = [
-        "llvm.assume",
-        "llvm.experimental.noalias.scope.decl",
-        "llvm.prefetch",
-        "llvm.sideeffect",
-        "llvm.pseudoprobe",
-    ];
-    let name = call.intrinsic_name().unwrap_or_default();
-    let hidden = call.hidden_access();
-    let is_arithmetic = name.starts_with("llvm.vp.") || name.starts_with("llvm.matrix.");
-    HINTS.contains(&name)
-        || !(hidden.reads() || hidden.writes() || is_arithmetic || name == "llvm.x86.sse.stmxcsr")
-}
+use super::{mirror, remarks};
+use crate::pass::Context;
 
 /// The instructions of one block that need a mode.
 type Needs<'m> = Vec<(Inst<'m>, Need)>;
 
 /// Inserts the switches, and returns what a call of the function then needs.
 pub fn place<'m>(
+    cx: &Context<'_, 'm>,
     function: Function<'m>,
     target: &dyn Target,
     summaries: &HashMap<Function<'m>, Need>,
@@ -89,7 +26,7 @@ pub fn place<'m>(
     let of_block = |block: tailor_llvm::Block<'m>| -> Needs<'m> {
         block
             .insts()
-            .map(|inst| (inst, need(inst, summaries)))
+            .map(|inst| (inst, need::of(inst, summaries)))
             .filter(|&(_, need)| need != Need::Nothing)
             .collect()
     };
@@ -110,9 +47,13 @@ pub fn place<'m>(
     let mut opposed = Vec::new();
     let mut modes: Vec<_> =
         needs.into_iter().map(|needs| choose_directions(needs, direction, &mut opposed)).collect();
-    let mirrored = mirror::all(&opposed);
-    for (inst, _) in modes.iter_mut().flatten() {
-        *inst = mirrored.get(inst).copied().unwrap_or(*inst);
+    let mirrored = mirror::all(function, &opposed);
+    for block in &mut modes {
+        let now = |&(inst, mode): &(Inst<'m>, Mode)| {
+            let insts = mirrored.get(&inst).cloned().unwrap_or_else(|| vec![inst]);
+            insts.into_iter().map(move |inst| (inst, mode))
+        };
+        *block = block.iter().flat_map(now).collect();
     }
 
     let mut all = modes.iter().flatten().map(|&(_, mode)| mode);
@@ -120,6 +61,7 @@ pub fn place<'m>(
     if let Some(mode) = only.filter(|_| !for_library && callers_can_switch(function, summaries)) {
         return Need::Exactly(mode);
     }
+    remarks::report(cx, function, &flow, &modes);
     Switcher::new(function, target, for_library).insert(&flow, &modes);
     DYNAMIC
 }

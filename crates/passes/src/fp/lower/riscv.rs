@@ -143,6 +143,10 @@ impl Target for RiscV {
         )
     }
 
+    fn library_modes(&self) -> &'static [u64] {
+        &[0, 1, 2, 3]
+    }
+
     fn register_class(&self, ty: Type) -> Option<&'static str> {
         (!ty.is_vector() && matches!(format(ty)?, Format::Float | Format::Double)).then_some("f")
     }

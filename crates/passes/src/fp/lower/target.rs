@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tailor_llvm::{Type, Value};
+use tailor_llvm::{Function, Type, Value};
 use tailor_model::arch::{Isa, Triple};
 use tailor_model::fp::{Format, FunctionEnv, Rounding};
 
@@ -73,6 +73,22 @@ pub trait Target {
         true
     }
 
+    /// Whether one instruction rounds to an integer with ties away from zero.
+    fn has_round(&self) -> bool {
+        true
+    }
+
+    /// Whether the back end would do a strict comparison lane by lane, though there are instructions for it.
+    /// Those that order their operands all signal.
+    fn compares_vectors_by_hand(&self, _: &Operation) -> bool {
+        false
+    }
+
+    /// Emits those instructions.
+    fn compare_vectors<'m>(&self, _: &Emitter<'m>, _: &Operation<'m>) -> Value<'m> {
+        unreachable!("this target leaves comparisons to its back end")
+    }
+
     /// Whether there is an instruction for the operation that holds a rounding mode itself.
     fn can_embed(&self, _: &Operation) -> bool {
         false
@@ -96,6 +112,14 @@ pub trait Target {
     fn drops_unread_switches(&self) -> bool {
         false
     }
+
+    /// The numbers that `fesetround` takes on Linux.
+    fn library_modes(&self) -> &'static [u64] {
+        &[]
+    }
+
+    /// Spares the program's own code a reading of the control register, where the last one still holds.
+    fn reuse_readings(&self, _: Function) {}
 
     /// The `i32` that `switch` takes for a mode.
     fn encode(&self, mode: Rounding) -> u32 {

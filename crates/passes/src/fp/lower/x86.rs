@@ -1,7 +1,7 @@
 //! x86-64 keeps its mode in MXCSR, next to the flags, and a second one in the x87 control word.
 //! AVX-512 can embed a mode in scalar and 512-bit instructions, which then raise nothing.
 
-use tailor_llvm::{Opcode, Type, Value};
+use tailor_llvm::{Builder, Function, Inst, Opcode, Type, Value};
 use tailor_model::fp::{Format, Op, Rounding};
 
 use super::super::operation::{Emitter, Operation};
@@ -166,6 +166,10 @@ impl Target for X86 {
         self.avx512dq
     }
 
+    fn has_round(&self) -> bool {
+        false
+    }
+
     fn rounds_to_integers(&self) -> bool {
         self.sse41
     }
@@ -193,6 +197,35 @@ impl Target for X86 {
             .fixed_lanes()
             .is_some_and(|lanes| lanes * bits == 128 || (self.avx && lanes * bits == 256));
         (fits || !ty.is_vector()).then_some("x")
+    }
+
+    fn library_modes(&self) -> &'static [u64] {
+        &[0, 1 << X87_ROUNDING_SHIFT, 2 << X87_ROUNDING_SHIFT, 3 << X87_ROUNDING_SHIFT]
+    }
+
+    /// `_MM_GET_ROUNDING_MODE` and then `_MM_SET_ROUNDING_MODE` read MXCSR twice, and each reading is slow.
+    fn reuse_readings(&self, function: Function) {
+        let word = function.module().int(32);
+        let is_reading = |inst: Inst| inst.intrinsic_name() == Some("llvm.x86.sse.stmxcsr");
+        let may_change_it = |inst: Inst| {
+            let is_marker =
+                inst.intrinsic_name().is_some_and(|name| name.starts_with("llvm.lifetime."));
+            (inst.is_call() && !is_marker) || inst.is_atomic() || Operation::of(inst).is_some()
+        };
+        let readings: Vec<Inst> = function.calls().filter(|&call| is_reading(call)).collect();
+        for &first in readings.iter().rev() {
+            let mut after = std::iter::successors(first.next(), |inst| inst.next());
+            if let Some(second) =
+                after.find(|&inst| may_change_it(inst)).filter(|&inst| is_reading(inst))
+            {
+                let value = Builder::before(first.next().expect("a call ends no block"))
+                    .load(word, first.operand(0));
+                Builder::before(second)
+                    .store(value.unaligned().into(), second.operand(0))
+                    .unaligned();
+                second.erase();
+            }
+        }
     }
 
     fn encode(&self, mode: Rounding) -> u32 {

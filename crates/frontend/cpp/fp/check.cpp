@@ -1,0 +1,191 @@
+#include "fp/check.h"
+#include "fp/library.h"
+#include "fp/operations.h"
+#include "clang/parts.h"
+
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using namespace tailor;
+using llvm::RoundingMode;
+
+namespace {
+
+/// Whether clang makes up floating-point arithmetic for a directive, which no marker can enclose.
+bool hidesArithmetic(const Stmt *S, const ASTContext &Context) {
+  auto Rounds = [&](const Expr *E) { return holdsRounding(E, Context); };
+  if (auto *Atomic = dyn_cast<OMPAtomicDirective>(S))
+    return Rounds(Atomic->getUpdateExpr());
+  auto Combines = [&](const OMPClause *Clause) {
+    auto *Reduction = dyn_cast<OMPReductionClause>(Clause);
+    auto *OfTasks = dyn_cast<OMPTaskReductionClause>(Clause);
+    return (Reduction && llvm::any_of(Reduction->reduction_ops(), Rounds)) ||
+           (OfTasks && llvm::any_of(OfTasks->reduction_ops(), Rounds));
+  };
+  auto *Directive = dyn_cast<OMPExecutableDirective>(S);
+  return Directive && llvm::any_of(Directive->clauses(), Combines);
+}
+
+/// The call that a statement requires to be a tail call.
+const CallExpr *requiredTailCall(const Stmt *S) {
+  auto *Marked = dyn_cast<AttributedStmt>(S);
+  if (!Marked || !hasSpecificAttr<MustTailAttr>(Marked->getAttrs()))
+    return nullptr;
+  auto *Return = dyn_cast<ReturnStmt>(Marked->getSubStmt());
+  return Return ? dyn_cast<CallExpr>(Return->getRetValue()->IgnoreParens()) : nullptr;
+}
+
+const FunctionDecl *calleeOf(const Stmt *S) {
+  if (auto *Construction = dyn_cast<CXXConstructExpr>(S))
+    return Construction->getConstructor();
+  auto *Call = dyn_cast<CallExpr>(S);
+  return Call ? Call->getDirectCallee() : nullptr;
+}
+
+/// Whether a type is made of floating-point numbers, as `std::complex<double> &` is.
+bool mentionsFloating(QualType Type, unsigned Depth = 4) {
+  Type = Type.getNonReferenceType();
+  Type = QualType(Type->getPointeeOrArrayElementType(), 0);
+  auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  auto Mentions = [&](const TemplateArgument &Argument) {
+    return Argument.getKind() == TemplateArgument::Type &&
+           mentionsFloating(Argument.getAsType(), Depth - 1);
+  };
+  return isFloating(Type) ||
+         (Instance && Depth && llvm::any_of(Instance->getTemplateArgs().asArray(), Mentions));
+}
+
+bool mentionsFloating(const FunctionDecl *F) {
+  auto *Method = dyn_cast<CXXMethodDecl>(F);
+  return mentionsFloating(F->getReturnType()) ||
+         (Method && Method->isInstance() &&
+          mentionsFloating(Method->getFunctionObjectParameterType())) ||
+         llvm::any_of(F->parameters(), [](auto *P) { return mentionsFloating(P->getType()); });
+}
+
+/// A conversion that no mode can change, such as from `float` or `int` to `double`.
+bool isExactConversion(const Stmt *S, const ASTContext &Context) {
+  auto *Cast = dyn_cast<CastExpr>(S);
+  if (!Cast || !Cast->getType()->isRealFloatingType())
+    return false;
+  QualType From = Cast->getSubExpr()->getType(), To = Cast->getType();
+  if (isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(Cast->getSubExpr()->IgnoreParens()))
+    return true;
+  return From->isRealFloatingType()
+             ? Context.getFloatingTypeOrder(From, To) <= 0
+             : Context.getIntWidth(From) <=
+                   llvm::APFloat::semanticsPrecision(Context.getFloatTypeSemantics(To));
+}
+
+} // namespace
+
+void FloatChecker::check(Decl *D) {
+  mapCode(D, [&](Stmt *S) { return visit(S, FPOptions(Context.getLangOpts())), S; });
+}
+
+void FloatChecker::refuse(SourceLocation Place, StringRef Message) {
+  if (Reported.insert(Place).second)
+    File.report(Place, Complaint::Error, Message);
+}
+
+void FloatChecker::visit(const Stmt *S, FPOptions Around) {
+  FPOptions Here = Modes.optionsAt(S, Around);
+  if (auto *Call = dyn_cast<CallExpr>(S))
+    checkAccess(Call, Here);
+  if (hasConstantMode(Here)) {
+    if (hidesArithmetic(S, Context))
+      refuse(S->getBeginLoc(),
+             "this atomic update or reduction cannot round by '#pragma STDC FENV_ROUND'; use "
+             "'+=' on an _Atomic variable, or in a critical section");
+    if (auto *Call = requiredTailCall(S); Call && libraryFunction(Call->getDirectCallee()))
+      refuse(Call->getExprLoc(), "a call that rounds by '#pragma STDC FENV_ROUND' cannot be a "
+                                 "tail call: the mode must be restored after it");
+    if (calleeOf(S))
+      checkCall(cast<Expr>(S), Here.getConstRoundingMode());
+  }
+  if (const Expr *Value = defaultValue(S))
+    visit(Value, FPOptions(Context.getLangOpts()));
+  mapParts(const_cast<Stmt *>(S), [&](Stmt *Part) { return visit(Part, Here), Part; });
+}
+
+void FloatChecker::checkCall(const Expr *E, RoundingMode Mode) {
+  const FunctionDecl *Callee = calleeOf(E);
+  SourceLocation Place = E->getExprLoc();
+  if (auto Function = libraryFunction(Callee)) {
+    if (Mode == RoundingMode::NearestTiesToAway && Function->Kind != LibraryKind::ExactMath &&
+        isCalledByName(cast<CallExpr>(E)) && Reported.insert(Place).second)
+      tailor_fp_check_ties_away(&File, wrap(Place), str(Function->Name));
+    return;
+  }
+  // To nearest is what such code does anyway, unless the program says that it changes the mode.
+  bool Differs = Mode != RoundingMode::NearestTiesToEven || Context.getLangOpts().RoundingMath;
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Differs && isInSystemHeader(Callee) && !isSimdWrapper(Callee) &&
+      !Sources.isInSystemHeader(Sources.getExpansionLoc(Place)) && mentionsFloating(Callee))
+    LibraryCalls.emplace_back(Place, Callee);
+}
+
+bool FloatChecker::roundsDynamically(const FunctionDecl *F) {
+  if (auto Function = libraryFunction(F))
+    return Function->Kind != LibraryKind::ExactMath;
+  const FunctionDecl *Definition = nullptr;
+  auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
+  if (!F->hasBody(Definition) || !isInSystemHeader(Definition) ||
+      (Class && tailor_fp_rounds_privately(str(Class->getName()))))
+    return false;
+  if (auto [Known, IsNew] = Rounding.try_emplace(Definition, false); !IsNew)
+    return Known->second;
+  bool Rounds = anyCode(Definition, [&](const Stmt *S) { return roundsDynamically(S); });
+  return Rounding[Definition] = Rounds;
+}
+
+bool FloatChecker::roundsDynamically(const Stmt *S) {
+  // `std::stod` passes `strtod` on, so a function counts wherever it is named.
+  auto *Name = dyn_cast<DeclRefExpr>(S);
+  const FunctionDecl *Used = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : calleeOf(S);
+  if (((rounds(S, Context) && !isExactConversion(S, Context)) ||
+       (Used && roundsDynamically(Used))) &&
+      Modes.modeAt(cast<Expr>(S)->getExprLoc()) == RoundingMode::Dynamic)
+    return true;
+  return anyPart(S, [&](const Stmt *Part) { return roundsDynamically(Part); });
+}
+
+void FloatChecker::checkAccess(const CallExpr *Call, FPOptions Options) {
+  const FunctionDecl *F = Call->getDirectCallee();
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Place = Sources.getExpansionLoc(Call->getExprLoc());
+  if (!F || !F->getIdentifier() || Sources.isInSystemHeader(Place))
+    return;
+  StringRef Name = F->getName();
+  if (Name.ends_with("csr") && Call->getExprLoc().isMacroID())
+    Name = Lexer::getImmediateMacroName(Call->getExprLoc(), Sources, Context.getLangOpts());
+  // Zero is FE_TONEAREST on every target, and restoring it is always defined. It unmasks no trap.
+  Expr::EvalResult Mode;
+  if ((Name == "fesetround" || Name == "feenableexcept") && Call->getNumArgs() == 1 &&
+      Call->getArg(0)->EvaluateAsInt(Mode, Context) && Mode.Val.getInt() == 0)
+    return;
+  // Autoconf's check for a function calls it with no argument.
+  if (Name == "feenableexcept" && Call->getNumArgs() != 1)
+    return;
+  std::string Message;
+  tailor_fp_check_access(&File, str(Name),
+                         Options.getRoundingMath() || Options.getAllowFEnvAccess(),
+                         Options.getExceptionMode() != LangOptions::FPE_Ignore, into(Message));
+  // Traps concern the whole file.
+  auto IsSame = [&](const auto &Earlier) { return Earlier.second == Message; };
+  if (!Message.empty() && !(Name == "feenableexcept" && llvm::any_of(Undeclared, IsSame)) &&
+      Reported.insert(Call->getExprLoc()).second)
+    Undeclared.emplace_back(Place, Message);
+}
+
+void FloatChecker::finish(bool HasAccess) {
+  // Programs often set the mode in one function and use the pragma in another.
+  if (!HasAccess)
+    for (const auto &[Place, Message] : Undeclared)
+      File.report(Place, Complaint::Warning, Message);
+  // Looking into a loaded function may add to the list.
+  for (auto [Place, Callee] : std::exchange(LibraryCalls, {}))
+    if (roundsDynamically(Callee) && Reported.insert(Place).second)
+      tailor_fp_warn_unreached(&File, wrap(Place), str(Callee->getQualifiedNameAsString()));
+}
