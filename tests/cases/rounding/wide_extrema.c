@@ -6,6 +6,8 @@
     volatile T zero = 0, minus = -0.0, one = 1, nan = __builtin_nan("");                               \
     T least = __builtin_elementwise_minimum(zero, minus), most = __builtin_elementwise_maximum(minus, zero); \
     T neither = __builtin_elementwise_maximum(one, nan);                                               \
+    T __attribute__((ext_vector_type(4))) lanes = {one, zero, minus, one};                             \
+    1 / __builtin_reduce_minimum(lanes) < 0 && __builtin_reduce_maximum(lanes) == 1 &&                 \
     1 / least < 0 && 1 / most > 0 && neither != neither && __builtin_elementwise_maximum(zero, one) == 1; \
   })
 

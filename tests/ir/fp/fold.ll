@@ -95,3 +95,14 @@ define float @reciprocal(float %a) {
   %c = fdiv float %b, 3.0 fpenv(%unknown)
   ret float %c
 }
+
+; CHECK-LABEL: @exact_power(
+; CHECK-NEXT: store volatile double 8.0
+; CHECK-NEXT: call double @llvm.pow.f64(double 2.0
+define void @exact_power(ptr %p) fixed_fpenv() {
+  %exact = call double @llvm.pow.f64(double 4.0, double 1.5) fpenv(%unknown)
+  store volatile double %exact, ptr %p
+  %inexact = call double @llvm.pow.f64(double 2.0, double 1.5) fpenv(%unknown)
+  store volatile double %inexact, ptr %p
+  ret void
+}

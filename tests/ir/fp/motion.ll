@@ -200,3 +200,38 @@ join:
   %r = phi float [ %x, %then ], [ %a, %entry ]
   ret float %r
 }
+
+declare void @sets_flags() memory(fpenv: none, fpstatus: readwrite)
+
+; CHECK-LABEL: @merge_past_a_call_that_keeps_the_modes(
+; CHECK: fadd
+; CHECK-NOT: fadd
+; CHECK: ret
+define void @merge_past_a_call_that_keeps_the_modes(float %a, float %b) fixed_fpenv() {
+  %x = fadd float %a, %b fpenv(%unknown)
+  call void @sets_flags()
+  %y = fadd float %a, %b fpenv(%unknown)
+  %r = fmul float %x, %y fpenv(%unknown)
+  call void @use(float %r)
+  ret void
+}
+
+; CHECK-LABEL: @hoist_past_a_call_that_keeps_the_modes(
+; CHECK: fmul
+; CHECK: call void @sets_flags
+; CHECK-NOT: fmul
+; CHECK: ret
+define void @hoist_past_a_call_that_keeps_the_modes(float %a, i64 %n, ptr %p) fixed_fpenv(except_mode: masked) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @sets_flags()
+  %x = fmul float %a, %a fpenv(%unknown)
+  store volatile float %x, ptr %p
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -298,6 +298,16 @@ mod tests {
     }
 
     #[test]
+    fn a_power_folds_only_if_it_is_exact() {
+        for (x, y, power) in [(2.0, 10.0, 1024f64), (4.0, -1.5, 0.125), (-3.0, 3.0, -27.0)] {
+            assert_eq!(doubles(&Op::Pow, &[x, y], None), Some((power.to_bits(), false)));
+        }
+        for operands in [[2.0, 0.5], [3.0, -1.0], [10.0, 23.0], [2.0, 1024.0], [-4.0, 0.5]] {
+            assert_eq!(doubles(&Op::Pow, &operands, Some(Rounding::Upward)), None, "{operands:?}");
+        }
+    }
+
+    #[test]
     fn a_known_mode_rounds_its_way() {
         assert_eq!(
             doubles(&Op::Sub, &[2.0, 2.0], Some(Rounding::Downward)),

@@ -9,6 +9,7 @@ pub mod cost;
 mod emit;
 mod exact;
 mod expand;
+mod extrema;
 mod half;
 mod lazy;
 mod mirror;
@@ -90,7 +91,7 @@ fn split_muladd(cx: &Context) {
 }
 
 fn run(cx: &Context) {
-    carry_wide_extrema(cx);
+    extrema::carry_wide(cx.module);
     if !carrier::in_use(cx.module) {
         return;
     }
@@ -121,19 +122,6 @@ fn run(cx: &Context) {
         summaries.insert(function, need);
     }
     carrier::retire(cx.module);
-}
-
-/// LLVM crashes on `minimum` and `maximum` of formats wider than double, or calls functions that few C libraries have.
-fn carry_wide_extrema(cx: &Context) {
-    let is_extremum = |function: &Function| {
-        matches!(function.intrinsic_name(), Some("llvm.minimum" | "llvm.maximum"))
-    };
-    for call in cx.module.functions().into_iter().filter(is_extremum).flat_map(Function::call_sites)
-    {
-        if let Some(operation) = Operation::of_plain(call).filter(is_wide) {
-            replace(call, Emitter::before(call).carrier(&operation));
-        }
-    }
 }
 
 /// Lowers one function, and returns what a call of it needs.
