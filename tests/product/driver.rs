@@ -182,7 +182,10 @@ fn a_bad_flag_is_an_error_and_writes_nothing() {
 fn the_first_use_may_be_parallel_or_have_nowhere_to_write() {
     let sandbox = kernel::sandbox();
     sandbox.ok("seq 6 | XDG_CACHE_HOME=$PWD/fresh xargs -P6 -I% tailor-cc -O2 -c kernel.c -o %.o; cmp 1.o 6.o");
-    assert_eq!(sandbox.ok("find fresh -type f -printf '%f\n'"), "libtailor_frontend.so\n");
+    assert_eq!(
+        sandbox.ok("find fresh -type f -printf '%f\n' | sort"),
+        "libtailor_frontend.so\nrounding.h\n"
+    );
     sandbox.ok("env -u XDG_CACHE_HOME HOME=/proc/none tailor-cc -O2 -c kernel.c; cmp 1.o kernel.o");
     sandbox.ok("env -u XDG_CACHE_HOME -u HOME tailor-cc -O2 -fno-integrated-cc1 -c kernel.c; cmp 1.o kernel.o");
 }

@@ -9,10 +9,10 @@ enum { N = 67 };
 static interval a[N], b[N], got[3][N];
 
 static interval positive_product(interval x, interval y) {
-  return (interval){mul_down(x.lo, y.lo), mul_up(x.hi, y.hi)};
+  return (interval){tailor_mul_down(x.lo, y.lo), tailor_mul_up(x.hi, y.hi)};
 }
 static interval positive_quotient(interval x, interval y) {
-  return (interval){div_down(x.lo, y.hi), div_up(x.hi, y.lo)};
+  return (interval){tailor_div_down(x.lo, y.hi), tailor_div_up(x.hi, y.lo)};
 }
 
 __attribute__((noinline)) static interval loops(int n) {

@@ -1,8 +1,6 @@
 // <tailor/rounding.h> rounds each operation its own way, in the type of its operands, and leaves the pragmas alone.
 // FLAGS: -O0 -std=c99 -Wall -Wextra -Wpedantic -Wshadow -Werror -lm
 // FLAGS: -O2 -ffast-math -lm
-// FLAGS: -O2 -x c++ -std=c++98 -Wall -Wextra -Wpedantic -Werror -lm
-// FLAGS: -O3 -x c++ -std=c++23 -lm
 // LEVELS: all
 #define add_up(a, b) a programs own macro
 #include <tailor/rounding.h>

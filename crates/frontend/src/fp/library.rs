@@ -41,6 +41,8 @@ extern "C" fn tailor_fp_check_ties_away(file: File, place: Place, name: Str) {
 /// Whether a builtin with a floating-point result only moves values or their signs.
 #[unsafe(no_mangle)]
 extern "C" fn tailor_fp_builtin_is_exact(name: Str) -> bool {
-    const WORDS: &str = "shuf perm blend select insert extract vec_ compress expand abs min max";
-    contain(|| WORDS.split(' ').any(|word| name.text().contains(word)))
+    contain(|| {
+        let words = "shuf perm blend select insert extract vec_ compress expand abs min max";
+        words.split(' ').any(|word| name.text().contains(word))
+    })
 }

@@ -167,7 +167,10 @@ fn constrained<'m>(emitter: &Emitter<'m>, operation: &Operation<'m>) -> Value<'m
     set_flags(call, operation.flags);
     match operation.op {
         // Some expansions subtract a bias, which gives -0 when rounding downward.
-        Op::FromUnsigned => emitter.call("llvm.fabs", &[operation.ty], &[call.into()]).into(),
+        // Frozen, the value is not known to be positive, and a link's optimizer keeps the cure.
+        Op::FromUnsigned => {
+            emitter.call("llvm.fabs", &[operation.ty], &[emitter.builder.freeze(*call)]).into()
+        }
         _ => call.into(),
     }
 }

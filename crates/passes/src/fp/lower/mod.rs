@@ -137,6 +137,8 @@ fn lower<'m>(
     if !target.has_half_library() {
         carry(function, |_, operation| operation.formats().any(|format| format == Format::Half));
     }
+    // Simplifying has made them plain again.
+    carry(function, |_, it| matches!(it.op, Op::Minimum | Op::Maximum) && is_wide(it));
     expand::run(function, target);
     emit::embedded(function, target);
 

@@ -63,8 +63,9 @@ pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
         let at = analysis.loop_of(header).expect("a header is in its loop");
         let Some(plan) = plan(at, modes) else { continue };
         if let Some(unchecked) = at.version() {
-            let staged = hints::bare(cx.module, names::STAGED_LOOP.text);
-            unchecked.set_hints(&[unchecked.hints(), vec![staged]].concat());
+            let own = [names::STAGED_LOOP.text, hints::NO_UNROLL]
+                .map(|name| hints::bare(cx.module, name));
+            unchecked.set_hints(&[unchecked.hints(), own.into()].concat());
         }
         let (count, preheader) = (at.expand_count(), at.preheader().expect("it is simplified"));
         drop(analysis);
