@@ -3,8 +3,8 @@
  *   tailor_add_up(a, b)   tailor_sub_up(a, b)   tailor_mul_up(a, b)   tailor_div_up(a, b)
  *   tailor_sqrt_up(a)     tailor_fma_up(a, b, c)                      and the same with _down
  *
- * As in <tgmath.h>, the result is a float if all operands are, and otherwise a double. An integer
- * is converted in the dynamic mode, and a long double is refused. No function sets errno. */
+ * As in <tgmath.h>, the result is a float if all operands are, and otherwise a double. An operand
+ * that a double may not hold, such as a long, is refused. No function sets errno. */
 #ifndef TAILOR_ROUNDING_H
 #define TAILOR_ROUNDING_H
 
@@ -46,6 +46,12 @@ __TAILOR_OPERATIONS(double, down_double, "STDC FENV_ROUND FE_DOWNWARD")
 #define __TAILOR_KIND(x) _Generic(x, float: 0.0f, default: x + 0.0)
 #define __TAILOR_PICK(name, sum)                                                                   \
   (__extension__ _Generic(sum, float: __tailor##name##_float, double: __tailor##name##_double))
+#define __TAILOR_CHECK(x)                                                                          \
+  __extension__ _Static_assert(sizeof(+x) <= 4 || _Generic(+x, double: 1, default: 0),             \
+                 "a double may not hold this operand; convert it first, in the mode that you need");
+#define __TAILOR_CHECK1 __TAILOR_CHECK(__a)
+#define __TAILOR_CHECK2 __TAILOR_CHECK1 __TAILOR_CHECK(__b)
+#define __TAILOR_CHECK3 __TAILOR_CHECK2 __TAILOR_CHECK(__c)
 #define __TAILOR_CALL1(name) __TAILOR_PICK(name, __TAILOR_KIND(__a))(__a)
 #define __TAILOR_CALL2(name) __TAILOR_PICK(name, __TAILOR_KIND(__a) + __TAILOR_KIND(__b))(__a, __b)
 #define __TAILOR_CALL3(name)                                                                       \
@@ -54,7 +60,9 @@ __TAILOR_OPERATIONS(double, down_double, "STDC FENV_ROUND FE_DOWNWARD")
 #ifdef __cplusplus
 
 #define __TAILOR_BINARY(name, T, A, B, ...)                                                        \
-  __VA_ARGS__ __TAILOR_INLINE T tailor##name(A __a, B __b) { return __TAILOR_CALL2(name); }
+  __VA_ARGS__ __TAILOR_INLINE T tailor##name(A __a, B __b) {                                       \
+    __TAILOR_CHECK2 return __TAILOR_CALL2(name);                                                   \
+  }
 #define __TAILOR_BINARIES(way, ...)                                                                \
   __TAILOR_BINARY(_add##way, __VA_ARGS__) __TAILOR_BINARY(_sub##way, __VA_ARGS__)                  \
   __TAILOR_BINARY(_mul##way, __VA_ARGS__) __TAILOR_BINARY(_div##way, __VA_ARGS__)
@@ -67,10 +75,12 @@ __TAILOR_OPERATIONS(double, down_double, "STDC FENV_ROUND FE_DOWNWARD")
   __TAILOR_ALIKE(way, double)                                                                      \
   __TAILOR_BINARIES(way, double, __A, __B, template <class __A, class __B>)                        \
   template <class __A>                                                                             \
-  __TAILOR_INLINE double tailor_sqrt##way(__A __a) { return __TAILOR_CALL1(_sqrt##way); }          \
+  __TAILOR_INLINE double tailor_sqrt##way(__A __a) {                                               \
+    __TAILOR_CHECK1 return __TAILOR_CALL1(_sqrt##way);                                             \
+  }                                                                                                \
   template <class __A, class __B, class __C>                                                       \
   __TAILOR_INLINE double tailor_fma##way(__A __a, __B __b, __C __c) {                              \
-    return __TAILOR_CALL3(_fma##way);                                                              \
+    __TAILOR_CHECK3 return __TAILOR_CALL3(_fma##way);                                              \
   }
 
 __TAILOR_OVERLOADS(_up)
@@ -80,13 +90,14 @@ __TAILOR_OVERLOADS(_down)
 #else
 
 /* Each operand is spelled once, so that nested calls stay short. */
-#define __TAILOR_1(name, a) __extension__({ __auto_type __a = +(a); __TAILOR_CALL1(name); })
+#define __TAILOR_1(name, a)                                                                        \
+  __extension__({ __auto_type __a = +(a); __TAILOR_CHECK1 __TAILOR_CALL1(name); })
 #define __TAILOR_2(name, a, b)                                                                     \
   __extension__({ __auto_type __a = +(a); __auto_type __b = +(b);                                  \
-                  __TAILOR_CALL2(name); })
+                  __TAILOR_CHECK2 __TAILOR_CALL2(name); })
 #define __TAILOR_3(name, a, b, c)                                                                  \
   __extension__({ __auto_type __a = +(a); __auto_type __b = +(b);                                  \
-                  __auto_type __c = +(c); __TAILOR_CALL3(name); })
+                  __auto_type __c = +(c); __TAILOR_CHECK3 __TAILOR_CALL3(name); })
 
 #define tailor_add_up(a, b) __TAILOR_2(_add_up, a, b)
 #define tailor_sub_up(a, b) __TAILOR_2(_sub_up, a, b)

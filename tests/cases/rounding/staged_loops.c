@@ -28,6 +28,8 @@ static inline double below(long n) {
   EACH(reads_ahead, o[i] = tailor_add_up(o[i + 3] * 0.3, a[i]))                                        \
   EACH(reads_own_store, o[i] = a[i] * 0.7; o[i + 4000] = tailor_add_up(b[i] * 0.1, o[i]))              \
   EACH(two_recurrences, s += a[i] * b[i]; t = tailor_add_up(t, s))                                     \
+  EACH(early_sum, s = tailor_add_up(s, a[i]); o[i] = a[i] * 3)                                         \
+  EACH(early_last_value, t = a[i] / 3; o[i] = tailor_mul_up(a[i], b[i]))                               \
   EACH(one_recurrence, s = tailor_add_up(s * 0.3, a[i]))                                               \
   EACH(delayed, o[i] = tailor_add_down(t, b[i]); t = a[i] / 3)                                         \
   EACH(early_branch, if (a[i] / 3 > 0.5) o[i] = tailor_div_up(b[i] * 0.1, a[i]); else s += b[i])       \

@@ -2,6 +2,7 @@
 
 mod differential;
 mod matrix;
+mod mixed_loops;
 mod operations;
 mod random;
 mod source;

@@ -144,7 +144,7 @@ fn library_code_that_the_pragma_does_not_reach_warns() {
     let source = "#include <algorithm>
 #include <complex>
 #include <numeric>
-#include <string>
+#include <optional>
 #include <unordered_map>
 #include <valarray>
 #include <vector>
@@ -156,6 +156,7 @@ auto d(double x) { return std::lerp(x, 1.0, 0.3); }
 auto e(std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0, [](auto s, auto x) { return s + x; }); }
 auto f(std::vector<double> &v) { v.push_back(1); std::sort(v.begin(), v.end()); return std::max(v[0], std::sqrt(v[1])); }
 auto g(std::unordered_map<int, double> &m, std::complex<double> x) { return m[1] + x.real(); }
+auto h(double x) { return std::optional<float>(x); }
 ";
     let sandbox = Sandbox::with("x.cpp", source);
     for library in ["libstdc++", "libc++"] {
@@ -163,8 +164,23 @@ auto g(std::unordered_map<int, double> &m, std::complex<double> x) { return m[1]
             format!("tailor-c++ -std=c++20 -stdlib={library} -Werror -fsyntax-only x.cpp");
         let lines =
             sandbox.ok(&format!("{command} 2>&1 | grep 'Wfenv-round' | cut -d: -f2 | sort -nu"));
-        assert_eq!(lines, "9\n10\n11\n12\n", "{library}");
+        assert_eq!(lines, "9\n10\n11\n12\n16\n", "{library}");
         assert_eq!(sandbox.ok(&format!("{command} -Wno-fenv-round 2>&1")), "");
+    }
+}
+
+#[test]
+fn the_header_refuses_an_operand_that_it_would_have_to_round() {
+    for call in ["tailor_add_up(n, 0.5)", "tailor_sqrt_down(n)", "tailor_fma_up(0.5, 2, n + 0.0L)"]
+    {
+        let source =
+            format!("#include <tailor/rounding.h>\ndouble f(long n) {{ return {call}; }}\n");
+        for language in ["c", "c++"] {
+            let error =
+                Sandbox::with("x.c", &source).fails(&format!("tailor-cc -x {language} -c x.c"));
+            assert_matches(&error, "a double may not hold this operand");
+            assert_matches(&error, "x.c:2:");
+        }
     }
 }
 

@@ -39,6 +39,8 @@ const CallExpr *requiredTailCall(const Stmt *S) {
 const FunctionDecl *calleeOf(const Stmt *S) {
   if (auto *Construction = dyn_cast<CXXConstructExpr>(S))
     return Construction->getConstructor();
+  if (auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S))
+    return Inherited->getConstructor();
   auto *Call = dyn_cast<CallExpr>(S);
   return Call ? Call->getDirectCallee() : nullptr;
 }

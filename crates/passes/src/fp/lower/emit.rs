@@ -51,9 +51,9 @@ pub fn embedded(function: Function, target: &dyn Target) {
 }
 
 /// Lowers every other carrier. In a pinned function they become constrained intrinsics, which follow the mode in force.
-pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
+pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool, is_linked_later: bool) {
     for inst in function.insts().collect::<Vec<_>>() {
-        let Some(operation) = carrier::read(inst) else { continue };
+        let Some(mut operation) = carrier::read(inst) else { continue };
         let emitter = Emitter::before(inst);
         if operation.sealed {
             drop_function_flags(function, FastMath::FINITE | FastMath::NSZ);
@@ -71,13 +71,19 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
                 pinned(&emitter, operation, target)
             }
-            _ if operation.env.strict_except
-                && operation.ty.is_vector()
-                && target.drops_unused_lanes() =>
-            {
-                pin(&emitter, constrained(&emitter, &operation), target)
+            _ => {
+                if is_linked_later {
+                    hide_cancellation(&emitter, &mut operation, target);
+                }
+                let value = constrained(&emitter, &operation);
+                let may_lose_flags = operation.env.strict_except
+                    && if operation.ty.is_vector() {
+                        target.drops_unused_lanes()
+                    } else {
+                        target.delays_comparisons() && is_compared_before_call(inst, &operation)
+                    };
+                if may_lose_flags { pin(&emitter, value, target) } else { value }
             }
-            _ => constrained(&emitter, &operation),
         };
         replace(inst, value);
     }
@@ -106,6 +112,32 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool) {
             .into_iter()
             .for_each(|call| call.allow_hidden_access(HiddenAccess::ReadWrite));
     }
+}
+
+/// LLVM folds an exact sum of constants whatever the mode, though the mode gives a zero its sign.
+fn hide_cancellation<'m>(
+    emitter: &Emitter<'m>,
+    operation: &mut Operation<'m>,
+    target: &dyn Target,
+) {
+    if matches!(operation.op, Op::Add | Op::Sub | Op::Fma | Op::MulAdd) {
+        let first = operation.operands[0];
+        operation.operands[0] = if super::is_single_or_double(operation) {
+            emitter.call("llvm.arithmetic.fence", &[first.ty()], &[first]).into()
+        } else {
+            pin(emitter, first, target)
+        };
+    }
+}
+
+/// Whether a comparison is followed in its block by something that may read or write the flags.
+fn is_compared_before_call(inst: Inst, operation: &Operation) -> bool {
+    let mut after = std::iter::successors(inst.next(), |at| at.next());
+    let reaches_flags = |call: Inst| {
+        let is_mxcsr = call.intrinsic_name().is_some_and(|name| name.ends_with("mxcsr"));
+        is_mxcsr || (call.is_call() && call.callee().is_none_or(|callee| !callee.is_llvms()))
+    };
+    matches!(operation.op, Op::Compare { .. }) && after.any(reaches_flags)
 }
 
 /// The link-time optimizer may find a callee pure, and would then sink its call past a change of mode.

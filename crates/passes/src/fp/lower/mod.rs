@@ -160,7 +160,7 @@ fn lower<'m>(
     }
     function.calls().for_each(|call| check_library_call(call, target));
     let need = modes::place(cx, function, target, summaries);
-    emit::remaining(function, target, is_pinned);
+    emit::remaining(function, target, is_pinned, cx.host.phase().precedes_link());
     need
 }
 

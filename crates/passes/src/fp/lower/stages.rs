@@ -108,14 +108,13 @@ fn plan<'m>(
 
     let (mut runs, mut buffered) = (Vec::new(), HashSet::new());
     for stage in 0..=last {
-        let is_wanted = |&index: &usize| match nodes[index].mode {
-            Some(_) => stages[index] == stage,
-            None => {
-                let leaves =
-                    |user: Value<'m>| user.as_inst().is_some_and(|user| !at.contains(user.block()));
-                stage == last
-                    && (insts[index].ty().is_void() || insts[index].users().into_iter().any(leaves))
-            }
+        let is_wanted = |&index: &usize| {
+            let leaves =
+                |user: Value<'m>| user.as_inst().is_some_and(|user| !at.contains(user.block()));
+            // The code after the loop sees the last stage's values, wherever they were computed.
+            let is_seen =
+                || insts[index].ty().is_void() || insts[index].users().into_iter().any(leaves);
+            (nodes[index].mode.is_some() && stages[index] == stage) || (stage == last && is_seen())
         };
         let (mut open, mut run): (Vec<usize>, _) =
             ((0..insts.len()).filter(is_wanted).collect(), HashSet::new());

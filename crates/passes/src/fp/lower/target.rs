@@ -63,6 +63,11 @@ pub trait Target {
         false
     }
 
+    /// Whether the back end moves a strict comparison down to its branch, past what reads the flags.
+    fn delays_comparisons(&self) -> bool {
+        false
+    }
+
     /// Whether a dynamic mode can make the hardware flush subnormals.
     fn can_flush(&self) -> bool {
         true

@@ -166,6 +166,10 @@ impl Target for X86 {
         self.avx512dq
     }
 
+    fn delays_comparisons(&self) -> bool {
+        true
+    }
+
     fn has_round(&self) -> bool {
         false
     }
