@@ -61,7 +61,7 @@ fn a_freestanding_object_needs_no_symbol_and_no_ifunc() {
         "int sum(int *v, int n) { int s = 0; while (n--) s += v[n]; return s; }",
     );
     let symbols = sandbox.ok("tailor-cc -O2 -ffreestanding -c sum.c; llvm-nm sum.o");
-    assert_matches(&symbols, r"t sum\.x86_64_v3");
+    assert_matches(&symbols, r"t sum\.loop1\.x86_64_v3");
     assert_lacks(&symbols.replace("U _GLOBAL_OFFSET_TABLE_", ""), " [Ui] ");
 }
 
@@ -104,29 +104,4 @@ fn a_preloaded_library_still_replaces_a_cloned_function() {
     assert_eq!(sandbox.run("./a.out").status, 1);
     sandbox.ok("LD_PRELOAD=./other.so ./a.out");
     assert_lacks(&sandbox.ok("llvm-nm -D --defined-only library.so"), r"tailor|\.x86|\.default");
-}
-
-#[test]
-fn a_breakpoint_stops_in_the_clone_that_runs() {
-    let sandbox = kernel::sandbox();
-    if !sandbox.runs("x86-64-v3") {
-        return;
-    }
-    for optimization in ["-O0 -fhotspot=squares", "-O2"] {
-        sandbox.ok(&format!("tailor-cc -g {optimization} kernel.c"));
-        for (level, symbol) in [("x86-64", "default"), ("x86-64-v3", "x86_64_v3")] {
-            // By name, the dispatcher is a location too, and comes first.
-            for commands in [
-                "'break squares' run continue",
-                "'break kernel.c:12' run",
-                "'tbreak squares' run step",
-            ] {
-                let session = sandbox.ok(&format!(
-                    "printf '%s\\n' {commands} 'info symbol $pc' bt >script; TAILOR_CPU={level} gdb -nx -batch -x script ./a.out"
-                ));
-                assert_matches(&session, &format!(r"squares[.\[]{symbol}\]?( \+ \d+)? in section"));
-                assert_matches(&session, r"#0 .*squares \(cells=.*\) at kernel.c:\d+\n#1 .* main ");
-            }
-        }
-    }
 }

@@ -81,7 +81,7 @@ fn every_route_to_a_program_keeps_its_clones_and_warns_of_nothing() {
         assert_eq!((built.status, built.stderr.as_str()), (0, ""), "{route}");
         assert_runs_at_every_level(&sandbox, "./a.out");
         assert_eq!(sandbox.ok("qemu-x86_64 -cpu qemu64 ./a.out"), kernel::output(0), "{route}");
-        let code = sandbox.ok("llvm-objdump -d --disassemble-symbols=squares.x86_64_v3 $(ls libk.so 2>/dev/null || echo a.out)");
+        let code = sandbox.ok("llvm-objdump -d --disassemble-symbols=squares.loop1.x86_64_v3 $(ls libk.so 2>/dev/null || echo a.out)");
         assert!(code.contains("ymm"), "{route}");
     }
 }

@@ -3,6 +3,7 @@
 mod cargo;
 mod commands;
 mod control;
+mod debugging;
 mod dispatch;
 mod driver;
 mod fp;

@@ -11,7 +11,7 @@ fn assert_only_hot_code_is_cloned(sandbox: &Sandbox, program: &str) {
     let cloned =
         sandbox.ok(&format!("tailor inspect {program} | sed -n 's/: cloned because.*//p'"));
     assert_eq!(cloned, "hot\nmarked\n");
-    for function in ["hot", "marked"] {
+    for function in ["hot.loop1", "marked"] {
         let code = sandbox
             .ok(&format!("llvm-objdump -d --disassemble-symbols={function}.x86_64_v3 {program}"));
         assert_matches(&code, "ymm");

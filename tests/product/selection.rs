@@ -17,10 +17,10 @@ fn versions(flags: &str, function: &str) -> Vec<String> {
 
 #[test]
 fn each_function_gets_the_levels_at_which_it_gains() {
-    assert_eq!(versions("-O2", "scale"), ["default", "x86_64_v3", "x86_64_v4x"]);
-    assert_eq!(versions("-O2", "blend"), ["default", "x86_64_v3", "x86_64_v4x"]);
+    assert_eq!(versions("-O2", "scale.loop1"), ["x86_64_v3", "x86_64_v4x"]);
+    assert_eq!(versions("-O2", "blend.loop1"), ["x86_64_v3", "x86_64_v4x"]);
     assert_eq!(versions("-O2", "ones"), ["default", "x86_64_v2"]);
-    assert_eq!(versions("-O2", "multiply"), ["default", "x86_64_v3", "x86_64_v4", "x86_64_v4x"]);
+    assert_eq!(versions("-O2", "multiply.loop1"), ["x86_64_v3", "x86_64_v4", "x86_64_v4x"]);
     for function in ["chase", "ordered_sum", "rarely"] {
         assert_eq!(versions("-O2", function), [""; 0], "{function}");
     }
@@ -51,10 +51,10 @@ fn flags_choose_the_mode_and_the_targets() {
     ] {
         assert_eq!(versions(flags, "scale"), [""; 0], "{flags}");
     }
-    assert_eq!(versions("-O3 -march=x86-64-v3", "scale"), ["default", "x86_64_v4x"]);
-    assert_eq!(versions("-O2 -mno-avx512f", "scale"), ["default", "x86_64_v3"]);
+    assert_eq!(versions("-O3 -march=x86-64-v3", "scale"), ["loop1.x86_64_v4x"]);
+    assert_eq!(versions("-O2 -mno-avx512f", "scale"), ["loop1.x86_64_v3"]);
     assert_eq!(versions("-O2 -flto=thin", "ordered_sum"), [""; 0]);
-    assert_eq!(versions("-O2 -fclone-targets=avx2+fma,sve2", "scale"), ["avx2_fma", "default"]);
+    assert_eq!(versions("-O2 -fclone-targets=avx2+fma,sve2", "scale"), ["loop1.avx2_fma"]);
     assert_eq!(
         versions("-O0 -fclone=all -fclone-targets=haswell", "chase"),
         ["default", "haswell"]
@@ -76,6 +76,28 @@ fn a_file_in_which_nothing_gains_compiles_to_clangs_own_object() {
 }
 
 #[test]
+fn a_loop_that_is_tried_in_vain_compiles_to_clangs_own_object() {
+    let source =
+        "void f(unsigned char *restrict o, const unsigned char *a, const unsigned char *t, int n) {
+  for (int i = 0; i < n; i++) o[i] = t[a[i]];
+}";
+    let remarks = Sandbox::with("f.c", source).ok(
+        "tailor-cc -O2 -g -Rpass-missed=tailor -c f.c -o ours.o 2>&1; clang -O2 -g -c f.c; cmp ours.o f.o",
+    );
+    assert_matches(&remarks, "its clones gained nothing");
+}
+
+#[test]
+fn inspect_lists_the_loops_under_their_function() {
+    let sandbox = Sandbox::with("selection.c", SOURCE);
+    let listing = sandbox.ok("tailor-cc -O2 -c selection.c; tailor inspect selection.o");
+    assert_matches(
+        &listing,
+        r"\nscale: cloned .*\n(  .* bytes.*\n){3}  loop 1: x86-64-v3, x86-64-v4x\n",
+    );
+}
+
+#[test]
 fn dispatch_happens_outside_the_hot_loop() {
     let sandbox = Sandbox::with("selection.c", SOURCE);
     sandbox.ok("tailor-cc -O2 -ffunction-sections -c selection.c");
@@ -92,8 +114,9 @@ fn dispatch_happens_outside_the_hot_loop() {
 #[test]
 fn a_loop_inlines_and_vectorizes_a_marked_leaf() {
     let source = "__attribute__((target_clones(\"avx2\", \"default\"))) static int leaf(int x) { return x * x; }\nvoid all(int *v, int n) { for (int i = 0; i < n; i++) v[i] = leaf(v[i]); }";
-    let code = Sandbox::with("leaf.c", source)
-        .ok("tailor-cc -O2 -c leaf.c; llvm-objdump -d --disassemble-symbols=all.x86_64_v3 leaf.o");
+    let code = Sandbox::with("leaf.c", source).ok(
+        "tailor-cc -O2 -c leaf.c; llvm-objdump -d --disassemble-symbols=all.loop1.x86_64_v3 leaf.o",
+    );
     assert_matches(&code, "vpmulld.*ymm");
     assert_lacks(&code, "call");
 }
@@ -117,6 +140,8 @@ fn remarks_give_the_line_and_the_reason() {
     ] {
         let line =
             SOURCE.lines().position(|line| line.contains(&format!(" {function}("))).unwrap() + 1;
+        // A cloned loop is reported at its own line.
+        let line = line + usize::from(function == "scale");
         assert_matches(&remarks, &format!(r"selection.c:{line}:\d+: remark: '{function}' {rest}"));
     }
 }

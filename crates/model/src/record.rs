@@ -3,6 +3,9 @@
 //! In [`SECTION`], a record is the version's address (relative to the record, in 32 bits), its
 //! size in 32 bits, a format marker, and then the fields as strings that each end in a zero byte.
 //! Under the medium and large code models, the address has 64 bits.
+//!
+//! The clone of a loop has another marker, and the loop's number as a last field. The function that
+//! holds the loop has an ordinary record, as the `default` version.
 
 use crate::ir::names;
 
@@ -14,6 +17,7 @@ pub const TARGETS_SECTION: &str = names::TARGET_RECORDS.text;
 
 /// Starts the fields of this format. No size can be mistaken for it.
 const FORMAT: &[u8; 4] = b"\xfftc\xf1";
+const LOOP_FORMAT: &[u8; 4] = b"\xfftc\xf2";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
@@ -28,6 +32,8 @@ pub struct Record {
     /// What the CPU must have, as `Architecture::spell` writes it.
     pub needs: String,
     pub reason: String,
+    /// Which of the function's cloned loops this is a version of, from 1, unless it is all of the function.
+    pub loop_number: Option<usize>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,9 +53,10 @@ impl Record {
             &self.needs,
             &self.reason,
         ];
-        let text =
-            fields.into_iter().flat_map(|field| field.bytes().filter(|&byte| byte != 0).chain([0]));
-        FORMAT.iter().copied().chain(text).collect()
+        let number = self.loop_number.map(|number| number.to_string());
+        let fields = fields.into_iter().chain(&number);
+        let text = fields.flat_map(|field| field.bytes().filter(|&byte| byte != 0).chain([0]));
+        if number.is_some() { LOOP_FORMAT } else { FORMAT }.iter().copied().chain(text).collect()
     }
 
     /// Every record in a section, with the size of its function.
@@ -64,7 +71,9 @@ impl Record {
 
     fn decode(rest: &mut &[u8]) -> Option<(Self, u32)> {
         // After a 64-bit address, the place of the marker holds a size, and none is that large.
-        let marker = [8, 12].into_iter().find(|&at| rest.get(at..at + 4) == Some(FORMAT))?;
+        let has = |format: &[u8; 4], at: usize| rest.get(at..at + 4) == Some(format);
+        let marker = [8, 12].into_iter().find(|&at| has(FORMAT, at) || has(LOOP_FORMAT, at))?;
+        let is_loop = has(LOOP_FORMAT, marker);
         let size = u32::from_le_bytes(*rest[marker - 4..].first_chunk()?);
         *rest = &rest[marker + 4..];
         let mut field = || {
@@ -81,6 +90,7 @@ impl Record {
             target: field()?,
             needs: field()?,
             reason: field()?,
+            loop_number: if is_loop { Some(field()?.parse().ok()?) } else { None },
         };
         Some((record, size))
     }
@@ -102,6 +112,14 @@ mod tests {
         assert_eq!((record.function.as_str(), record.position, *size), ("sum", 1, 320));
         assert_eq!((record.target.as_str(), record.needs.as_str()), ("avx2", "avx,avx2"));
         assert_eq!(record.encode(), STORED[8..]);
+    }
+
+    #[test]
+    fn a_loop_has_its_number() {
+        let stored = b"\0\0\0\0\x40\0\0\0\xfftc\xf2blur\0\0x86-64\x000\0avx2\0avx2\0why\x0012\0";
+        let records = Record::decode_section(&[stored, STORED].concat()).unwrap();
+        assert_eq!((records[0].0.loop_number, records[1].0.loop_number), (Some(12), None));
+        assert_eq!(records[0].0.encode(), stored[8..]);
     }
 
     #[test]

@@ -35,6 +35,17 @@ pub fn signature(symbol: &str) -> String {
     demangled(symbol, DemangleOptions::new().no_return_type())
 }
 
+/// The symbol of a function's loop. In C++ it is that of a local function: a debugger takes
+/// anything that starts with the name and a parenthesis for the function itself.
+pub fn of_loop(symbol: &str, number: usize) -> String {
+    let (mangled, suffixes) = symbol.split_at(symbol.find('.').unwrap_or(symbol.len()));
+    let part = format!("loop{number}");
+    match mangled.strip_prefix("_Z").filter(|_| !is_rust(mangled)) {
+        Some(encoding) => format!("_ZZ{encoding}E{}{part}v{suffixes}", part.len()),
+        None => format!("{symbol}.{part}"),
+    }
+}
+
 /// Whether one of the names is the symbol itself, or the end of its qualified name.
 /// Template arguments and parameters may be left out.
 pub fn is_named(names: &[String], symbol: &str) -> bool {
@@ -88,6 +99,14 @@ pub fn clang_suffixes(isa: Isa, list: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_loop_is_named_after_its_function() {
+        assert_eq!(of_loop("blur", 12), "blur.loop12");
+        assert_eq!(signature(&of_loop("_ZN3geo4blurEPf", 12)), "geo::blur(float*)::loop12()");
+        assert_eq!(of_loop("_ZL1fv.__uniq.7", 1), "_ZZL1fvE5loop1v.__uniq.7");
+        assert_eq!(of_loop("_ZN1a17h0123456789abcdefE", 1), "_ZN1a17h0123456789abcdefE.loop1");
+    }
 
     #[test]
     fn clangs_versions_are_numbered_or_spelled() {

@@ -61,16 +61,7 @@ impl<'m> Family<'m> {
         let source =
             self.versions.iter().find(runs).map_or(self.fallback, |version| version.function);
         let function = source.duplicate();
-        machine.retarget(function, target);
-        // A library that locks cannot share a variable with instructions that do not.
-        let gained = machine.features_of(function) - machine.features_of(self.fallback);
-        let atomics = gained & machine.arch.set_of(machine.arch.wide_atomics);
-        if !atomics.is_empty() {
-            function.set_fact(
-                names::WITHHELD,
-                &machine.arch.names(atomics).map(str::to_owned).collect(),
-            );
-        }
+        raise(machine, function, target, self.fallback);
         self.add_body(machine, target, function, is_pinned);
     }
 
@@ -153,6 +144,17 @@ impl<'m> Family<'m> {
     }
 }
 
+/// Gives a copy of the baseline's code a target.
+pub fn raise(machine: &Machine, copy: Function, target: &Target, baseline: Function) {
+    machine.retarget(copy, target);
+    // A library that locks cannot share a variable with instructions that do not.
+    let gained = machine.features_of(copy) - machine.features_of(baseline);
+    let atomics = gained & machine.arch.set_of(machine.arch.wide_atomics);
+    if !atomics.is_empty() {
+        copy.set_fact(names::WITHHELD, &machine.arch.names(atomics).map(str::to_owned).collect());
+    }
+}
+
 /// The unfinished families of a module.
 pub struct Families<'m> {
     pub all: Vec<Family<'m>>,
@@ -168,6 +170,12 @@ impl<'m> Families<'m> {
             .definitions()
             .into_iter()
             .find(|function| function.attachment(names::FAMILY).is_some())?;
+        cx.machine().map(|machine| (Self::of(cx, machine), machine))
+    }
+
+    /// The same, unless there are no `parts` either.
+    pub fn or_parts<'c>(cx: &'c Context<'_, 'm>) -> Option<(Self, &'c Machine)> {
+        cx.module.definitions().into_iter().find(|function| function.has_fact(names::VERSION))?;
         cx.machine().map(|machine| (Self::of(cx, machine), machine))
     }
 
@@ -202,7 +210,7 @@ impl<'m> Families<'m> {
         self.by_body.get(&function).map_or(function, |&(index, _)| self.all[index].entry)
     }
 
-    /// What LLVM has split off the bodies, as it does a coroutine's parts. Each has its body's facts.
+    /// The clones of loops, and what LLVM has split off the bodies, as it does a coroutine's parts.
     pub fn parts(&self, cx: &Context<'_, 'm>) -> Vec<Function<'m>> {
         let is_part =
             |at: &Function<'m>| at.has_fact(names::VERSION) && !self.by_body.contains_key(at);
@@ -210,7 +218,7 @@ impl<'m> Families<'m> {
         cx.module
             .definitions()
             .into_iter()
-            .filter(|at| !cx.options.reparse && is_part(at))
+            .filter(|at| is_part(at) && (!cx.options.reparse || at.has_fact(names::OUTRANKED_BY)))
             .collect()
     }
 
@@ -220,9 +228,11 @@ impl<'m> Families<'m> {
         let place =
             self.by_body.get(&function).filter(|(index, _)| self.all[*index].is_dispatched());
         let above = place.map_or(&[][..], |&(index, place)| &self.all[index].versions[..place]);
+        let listed = function.fact(names::OUTRANKED_BY).and_then(|list| machine.targets(list).ok());
+        let above = above.iter().map(|version| &version.target).chain(listed.iter().flatten());
         Knowledge {
             present: machine.features_of(function),
-            excluded: above.iter().map(|version| version.target.features).collect(),
+            excluded: above.map(|target| target.features).collect(),
         }
     }
 }

@@ -49,6 +49,8 @@ const EARLY: &[Pass] = &[
     fp::WIDEN_ALL,
     // Clone the rest.
     cloning::POSTPONED,
+    cloning::ROOTS,
+    cloning::SIMPLIFY,
     cloning::AUTOMATIC,
     // Let each function use what its target offers.
     queries::FOLD,
@@ -72,6 +74,7 @@ const LAST: &[Pass] = &[
     cloning::DISPATCH,
     queries::FOLD,
     cloning::BIND,
+    cloning::MASKED_STORES,
     // Keep each clone to what the baseline does.
     cloning::RESTRAIN,
     cloning::HOLD,

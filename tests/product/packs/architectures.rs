@@ -30,8 +30,8 @@ fn aarch64_takes_the_best_clone_and_computes_the_same() {
         &[
             ("qemu-aarch64 -cpu cortex-a53", [base; 3]),
             ("qemu-aarch64 -cpu neoverse-n1", [dot, base, dot]),
-            ("qemu-aarch64 -cpu max,sve128=on", [sve2, sve, sve2]),
-            ("qemu-aarch64 -cpu max", [sve2, sve, sve2]),
+            ("qemu-aarch64 -cpu max,sve128=on", [dot, sve, sve2]),
+            ("qemu-aarch64 -cpu max", [dot, sve, sve2]),
             ("TAILOR_CPU=aarch64-sve qemu-aarch64 -cpu max", [dot, sve, sve]),
             ("TAILOR_CPU=aarch64-sve2 qemu-aarch64 -cpu neoverse-n1", [dot, base, dot]),
             ("TAILOR_CPU=x86-64-v3 qemu-aarch64 -cpu max", [base; 3]),

@@ -29,7 +29,12 @@ fn version<'t>(trace: &'t str, function: &str) -> &'t str {
     let prefix = format!("IN: {function}.");
     let mut versions: Vec<_> =
         trace.lines().filter_map(|line| line.strip_prefix(&prefix)).collect();
+    for version in &mut versions {
+        *version = version.rsplit('.').next().unwrap();
+    }
     versions.dedup();
-    assert_eq!(versions.len(), 1, "{function} ran as {versions:?}");
-    versions[0]
+    assert!(trace.contains(&format!("IN: {function}")), "{function} did not run");
+    assert!(versions.len() <= 1, "{function} ran as {versions:?}");
+    // A function holds the baseline's version of its loops itself.
+    versions.first().unwrap_or(&"default")
 }

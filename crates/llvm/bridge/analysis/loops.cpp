@@ -3,6 +3,7 @@
 
 #include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopVersioning.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -25,6 +26,22 @@ LLVMBasicBlockRef tailor_loop_block(Loop *L, size_t Index) { return wrap(L->getB
 
 LLVMBasicBlockRef tailor_loop_preheader(Loop *L) { return wrap(L->getLoopPreheader()); }
 
+bool tailor_loop_is_simplified(Loop *L) { return L->isLoopSimplifyForm(); }
+
+int64_t tailor_loop_stride(RawHost *H, Loop *L, LLVMValueRef Access) {
+  auto &Evolution = H->get<ScalarEvolutionAnalysis>(functionOf(L));
+  Value *Address = getLoadStorePointerOperand(unwrap(Access));
+  auto *Moving = Address ? dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Address)) : nullptr;
+  if (!Moving || Moving->getLoop() != L)
+    return 0;
+  auto *Step = dyn_cast<SCEVConstant>(Moving->getStepRecurrence(Evolution));
+  return Step ? Step->getAPInt().trySExtValue().value_or(0) : 0;
+}
+
+uint32_t tailor_loop_fixed_trips(RawHost *H, Loop *L) {
+  return H->get<ScalarEvolutionAnalysis>(functionOf(L)).getSmallConstantTripCount(L);
+}
+
 size_t tailor_loop_size(Loop *L) { return L->getNumBlocks(); }
 
 bool tailor_loop_contains(Loop *L, LLVMBasicBlockRef Block) { return L->contains(unwrap(Block)); }
@@ -35,7 +52,7 @@ void tailor_loop_set_hints(Loop *L, LLVMMetadataRef Hints) { L->setLoopID(unwrap
 
 bool tailor_loop_is_countable(RawHost *H, Loop *L) {
   PredicatedScalarEvolution Evolution(H->get<ScalarEvolutionAnalysis>(functionOf(L)), *L);
-  return !isa<SCEVCouldNotCompute>(Evolution.getSymbolicMaxBackedgeTakenCount());
+  return !isa<SCEVCouldNotCompute>(Evolution.getBackedgeTakenCount());
 }
 
 uint32_t tailor_loop_max_trips(RawHost *H, Loop *L) {

@@ -22,6 +22,33 @@ void tailor_locate_at_start_of(LLVMValueRef Fn, LLVMValueRef Other) {
       I.setDebugLoc(DILocation::get(F->getContext(), Copy->getLine(), 0, Copy));
 }
 
+void tailor_describe_parameters_as(LLVMValueRef Fn, LLVMValueRef Other) {
+  auto &F = *unwrap<Function>(Fn), &Like = *unwrap<Function>(Other);
+  DISubprogram *Own = F.getSubprogram();
+  if (!Own)
+    return;
+  DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false, Own->getUnit());
+  auto *Place = DILocation::get(F.getContext(), Own->getLine(), 0, Own);
+  for (DbgVariableRecord &Record : filterDbgVars(Like.front().front().getDbgRecordRange())) {
+    DILocalVariable *Old = Record.getVariable();
+    auto *Value = dyn_cast_or_null<Argument>(Record.getVariableLocationOp(0));
+    if (Value && !Record.hasArgList() && Record.isDbgValue() && Old->isParameter() &&
+        !Record.getDebugLoc().getInlinedAt())
+      Builder.insertDbgValueIntrinsic(
+          F.getArg(Value->getArgNo()),
+          Builder.createParameterVariable(Own, Old->getName(), Old->getArg(), Old->getFile(),
+                                          Old->getLine(), Old->getType()),
+          Record.getExpression(), Place, F.front().begin());
+  }
+}
+
+void tailor_describe_by_symbol(LLVMValueRef Fn) {
+  auto &F = *unwrap<Function>(Fn);
+  // The name is the third operand of a subprogram.
+  if (DISubprogram *Own = F.getSubprogram())
+    Own->replaceOperandWith(2, MDString::get(F.getContext(), F.getName()));
+}
+
 void tailor_describe_at(LLVMValueRef Fn, LLVMValueRef Model) {
   auto &F = *unwrap<Function>(Fn);
   DISubprogram *Like = unwrap<Function>(Model)->getSubprogram();

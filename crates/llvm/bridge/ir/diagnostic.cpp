@@ -1,6 +1,8 @@
 // Errors, warnings and remarks, shown by whichever tool runs the pass.
 #include "bridge.h"
 
+#include "llvm/IR/LLVMRemarkStreamer.h"
+
 using namespace llvm;
 
 namespace tailor {
@@ -44,7 +46,38 @@ struct Redirector : DiagnosticHandler {
   bool isAnyRemarkEnabled() const override { return Next->isAnyRemarkEnabled(); }
 };
 
+/// Holds the tool's own handler while nothing is to be shown.
+struct Muffler : DiagnosticHandler {
+  std::unique_ptr<DiagnosticHandler> Own;
+  bool HadRemarkFile;
+
+  bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+  bool isAnalysisRemarkEnabled(StringRef) const override { return false; }
+  bool isMissedOptRemarkEnabled(StringRef) const override { return false; }
+  bool isPassedOptRemarkEnabled(StringRef) const override { return false; }
+  bool isAnyRemarkEnabled() const override { return false; }
+};
+
 } // namespace
+
+void tailor_mute(LLVMContextRef Context) {
+  LLVMContext &All = *unwrap(Context);
+  auto Quiet = std::make_unique<Muffler>();
+  Quiet->Own = All.getDiagnosticHandler();
+  Quiet->HadRemarkFile = All.getLLVMRemarkStreamer();
+  All.setLLVMRemarkStreamer(nullptr);
+  All.setDiagnosticHandler(std::move(Quiet));
+}
+
+void tailor_unmute(LLVMContextRef Context) {
+  LLVMContext &All = *unwrap(Context);
+  auto Handler = All.getDiagnosticHandler();
+  auto &Quiet = static_cast<Muffler &>(*Handler);
+  if (Quiet.HadRemarkFile)
+    All.setLLVMRemarkStreamer(std::make_unique<LLVMRemarkStreamer>(*All.getMainRemarkStreamer()));
+  // Linkers rely on the filters, and clang applies the same ones itself.
+  All.setDiagnosticHandler(std::move(Quiet.Own), /*RespectFilters=*/true);
+}
 
 void tailor_redirect_loop_warnings(LLVMContextRef Context, Str Attribute) {
   LLVMContext &All = *unwrap(Context);

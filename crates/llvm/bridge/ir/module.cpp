@@ -8,11 +8,13 @@ using namespace llvm;
 
 namespace tailor {
 
-bool tailor_profile_summary(LLVMModuleRef Mod, uint64_t *Total, uint32_t *Counters) {
+bool tailor_profile_summary(LLVMModuleRef Mod, uint64_t *Total, uint32_t *Counters,
+                            bool *IsSampled) {
   Metadata *Stored = unwrap(Mod)->getProfileSummary(/*IsCS=*/false);
   std::unique_ptr<ProfileSummary> Summary(Stored ? ProfileSummary::getFromMD(Stored) : nullptr);
   *Total = Summary ? Summary->getTotalCount() : 0;
   *Counters = Summary ? Summary->getNumCounts() : 0;
+  *IsSampled = Summary && Summary->getKind() == ProfileSummary::PSK_Sample;
   return bool(Summary);
 }
 

@@ -9,12 +9,14 @@ namespace tailor {
 
 namespace {
 
-// PassBuilder has no accessor for its target, but an explicit instantiation may name any member.
+// PassBuilder has no accessor for these, but an explicit instantiation may name any member.
 TargetMachine *machineOf(PassBuilder &);
-template <TargetMachine *PassBuilder::*Member> struct Expose {
-  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Member; }
+PipelineTuningOptions &tuningOf(PassBuilder &);
+template <auto Machine, auto Tuning> struct Expose {
+  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Machine; }
+  friend PipelineTuningOptions &tuningOf(PassBuilder &Builder) { return Builder.*Tuning; }
 };
-template struct Expose<&PassBuilder::TM>;
+template struct Expose<&PassBuilder::TM, &PassBuilder::PTO>;
 
 } // namespace
 
@@ -44,6 +46,11 @@ bool tailor_run_module_passes(RawHost *H, LLVMModuleRef Mod, Str Pipeline, Sink 
   Passes.run(*unwrap(Mod), *H->Modules);
   H->Modules->invalidate(*unwrap(Mod), PreservedAnalyses::none());
   return true;
+}
+
+Vectorizers tailor_vectorizers(RawHost *H) {
+  const PipelineTuningOptions &Tuning = tuningOf(H->Builder);
+  return {Tuning.LoopVectorization, Tuning.LoopInterleaving, Tuning.SLPVectorization};
 }
 
 bool tailor_counts_in_ir(RawHost *H) {

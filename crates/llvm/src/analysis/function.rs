@@ -25,7 +25,7 @@ unsafe extern "C" {
 /// While it lives, the function's control flow must not change, and it must be the only one
 /// for its function.
 pub struct Analysis<'m> {
-    host: *mut RawHost,
+    pub(super) host: *mut RawHost,
     function: Function<'m>,
 }
 

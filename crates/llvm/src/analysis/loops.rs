@@ -13,6 +13,9 @@ unsafe extern "C" {
     fn tailor_loop_is_innermost(at: *mut RawLoop) -> bool;
     fn tailor_loop_block(at: *mut RawLoop, index: usize) -> LLVMBasicBlockRef;
     fn tailor_loop_preheader(at: *mut RawLoop) -> LLVMBasicBlockRef;
+    fn tailor_loop_is_simplified(at: *mut RawLoop) -> bool;
+    fn tailor_loop_stride(host: *mut RawHost, at: *mut RawLoop, access: LLVMValueRef) -> i64;
+    fn tailor_loop_fixed_trips(host: *mut RawHost, at: *mut RawLoop) -> u32;
     fn tailor_loop_size(at: *mut RawLoop) -> usize;
     fn tailor_loop_contains(at: *mut RawLoop, block: LLVMBasicBlockRef) -> bool;
     fn tailor_loop_hints(at: *mut RawLoop) -> LLVMMetadataRef;
@@ -96,6 +99,34 @@ impl<'m> Loop<'_, 'm> {
         unsafe { tailor_loop_contains(self.raw, block.0) }
     }
 
+    /// Whether the loop has a preheader, one latch, and exits that nothing else leads to.
+    pub fn is_simplified(self) -> bool {
+        unsafe { tailor_loop_is_simplified(self.raw) }
+    }
+
+    /// The last instruction of a block that goes back to the header. It has the loop's place in the source.
+    pub fn back_branch(self) -> Inst<'m> {
+        let latch = self.header().predecessors().into_iter().find(|&block| self.contains(block));
+        latch.and_then(Block::terminator).expect("a loop goes back to its header")
+    }
+
+    /// The blocks outside the loop that it branches to, each once.
+    pub fn exits(self) -> Vec<Block<'m>> {
+        let mut seen = std::collections::HashSet::new();
+        let next = self.blocks().into_iter().flat_map(Block::successors);
+        next.filter(|&block| !self.contains(block) && seen.insert(block)).collect()
+    }
+
+    /// By how many bytes a load or store moves on in each iteration, if that is a constant other than zero.
+    pub fn stride(self, access: Inst<'m>) -> Option<i64> {
+        Some(unsafe { tailor_loop_stride(self.host, self.raw, access.0) }).filter(|&by| by != 0)
+    }
+
+    /// The number of iterations, if it is a constant.
+    pub fn fixed_trips(self) -> Option<u32> {
+        Some(unsafe { tailor_loop_fixed_trips(self.host, self.raw) }).filter(|&trips| trips != 0)
+    }
+
     /// The nodes in the loop's `llvm.loop` metadata.
     pub fn hints(self) -> Vec<Metadata<'m>> {
         let id = Metadata::nullable(unsafe { tailor_loop_hints(self.raw) });
@@ -107,7 +138,7 @@ impl<'m> Loop<'_, 'm> {
         unsafe { tailor_loop_set_hints(self.raw, id.0) }
     }
 
-    /// Whether a bound on the number of iterations is known on entry.
+    /// Whether the number of iterations is known on entry, at least after a test that nothing wraps.
     pub fn is_countable(self) -> bool {
         unsafe { tailor_loop_is_countable(self.host, self.raw) }
     }

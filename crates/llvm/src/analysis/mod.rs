@@ -4,6 +4,7 @@ mod flow;
 mod function;
 mod library;
 mod loops;
+mod values;
 
 pub use flow::BlockFlow;
 pub use function::Analysis;

@@ -29,6 +29,10 @@ impl<'m> Block<'m> {
         successors(Inst::nullable(unsafe { LLVMGetFirstInstruction(self.0) }), |inst| inst.next())
     }
 
+    pub fn phis(self) -> impl Iterator<Item = Inst<'m>> {
+        self.insts().take_while(|inst| inst.opcode() == crate::Opcode::LLVMPHI)
+    }
+
     pub fn terminator(self) -> Option<Inst<'m>> {
         Inst::nullable(unsafe { LLVMGetBasicBlockTerminator(self.0) })
     }

@@ -70,6 +70,11 @@ impl<'m> Builder<'m> {
         self
     }
 
+    pub fn unlocated(self) -> Self {
+        unsafe { LLVMSetCurrentDebugLocation2(self.0, std::ptr::null_mut()) };
+        self
+    }
+
     /// Inserts a copy of an instruction.
     pub fn copy_of(&self, inst: Inst<'m>) -> Inst<'m> {
         let copy = Inst::new(unsafe { LLVMInstructionClone(inst.0) });
@@ -174,6 +179,15 @@ impl<'m> Builder<'m> {
 
     pub fn unreachable(&self) -> Inst<'m> {
         Inst::new(unsafe { LLVMBuildUnreachable(self.0) })
+    }
+
+    pub fn get_field(&self, structure: Value<'m>, index: usize) -> Value<'m> {
+        Value::new(unsafe { LLVMBuildExtractValue(self.0, structure.0, count(index), UNNAMED) })
+    }
+
+    pub fn set_field(&self, structure: Value<'m>, index: usize, field: Value<'m>) -> Value<'m> {
+        let index = count(index);
+        Value::new(unsafe { LLVMBuildInsertValue(self.0, structure.0, field.0, index, UNNAMED) })
     }
 
     pub fn freeze(&self, value: Value<'m>) -> Value<'m> {

@@ -6,6 +6,8 @@ use super::{Function, Inst};
 
 unsafe extern "C" {
     fn tailor_locate_at_start_of(function: LLVMValueRef, other: LLVMValueRef);
+    fn tailor_describe_parameters_as(function: LLVMValueRef, other: LLVMValueRef);
+    fn tailor_describe_by_symbol(function: LLVMValueRef);
     fn tailor_describe_at(function: LLVMValueRef, model: LLVMValueRef);
     fn tailor_copy_debug_location(to: LLVMValueRef, from: LLVMValueRef);
 }
@@ -14,6 +16,17 @@ impl Function<'_> {
     /// Gives all of this function the source name and first line of another, if that has any.
     pub fn locate_at_start_of(self, other: Self) {
         unsafe { tailor_locate_at_start_of(self.0, other.0) }
+    }
+
+    /// Gives the parameters the source names that they have in another function of this signature.
+    pub fn describe_parameters_as(self, other: Self) {
+        assert!(self.signature() == other.signature());
+        unsafe { tailor_describe_parameters_as(self.0, other.0) }
+    }
+
+    /// Has a debugger know the function by its symbol, and not by its source name.
+    pub fn describe_by_symbol(self) {
+        unsafe { tailor_describe_by_symbol(self.0) }
     }
 
     /// Places a generated function, and all its code, at the source line where `model` starts.

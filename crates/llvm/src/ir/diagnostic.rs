@@ -7,6 +7,8 @@ use crate::ffi::Str;
 
 unsafe extern "C" {
     fn tailor_diagnose(place: LLVMValueRef, kind: Severity, message: Str);
+    fn tailor_mute(context: LLVMContextRef);
+    fn tailor_unmute(context: LLVMContextRef);
     fn tailor_module_error(context: LLVMContextRef, message: Str);
     fn tailor_wants_remarks(context: LLVMContextRef, kind: Severity) -> bool;
     fn tailor_redirect_loop_warnings(context: LLVMContextRef, attribute: Str);
@@ -39,6 +41,15 @@ impl Inst<'_> {
 }
 
 impl Module<'_> {
+    /// Does some work whose errors, warnings and remarks nobody is to see.
+    pub fn quietly<T>(self, work: impl FnOnce() -> T) -> T {
+        unsafe { tailor_mute(self.context()) };
+        let result = work();
+        // SAFETY: the handler is still the one that `tailor_mute` set.
+        unsafe { tailor_unmute(self.context()) };
+        result
+    }
+
     /// Reports an error that has no place in the source.
     pub fn error(self, message: &str) {
         unsafe { tailor_module_error(self.context(), Str::new(message)) }

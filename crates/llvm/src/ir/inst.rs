@@ -34,6 +34,10 @@ impl<'m> Inst<'m> {
         Self::nullable(unsafe { LLVMGetNextInstruction(self.0) })
     }
 
+    pub fn previous(self) -> Option<Self> {
+        Self::nullable(unsafe { LLVMGetPreviousInstruction(self.0) })
+    }
+
     pub fn set_operand(self, index: usize, value: impl Into<Value<'m>>) {
         assert!(index < self.operand_count(), "no operand {index}");
         unsafe { LLVMSetOperand(self.0, count(index), value.into().0) }
@@ -148,6 +152,12 @@ impl<'m> Inst<'m> {
     /// Whether it may write memory, throw, or never return.
     pub fn has_effects(self) -> bool {
         unsafe { tailor_has_effects(self.0) }
+    }
+
+    /// Whether this is a volatile load or store.
+    pub fn is_volatile(self) -> bool {
+        matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore)
+            && unsafe { LLVMGetVolatile(self.0) != 0 }
     }
 
     pub fn is_atomic(self) -> bool {

@@ -10,7 +10,12 @@ use super::{Function, Global, Type, Value};
 use crate::ffi::{Sink, Str, checked, handle, raw_array, terminated};
 
 unsafe extern "C" {
-    fn tailor_profile_summary(module: LLVMModuleRef, total: &mut u64, counters: &mut u32) -> bool;
+    fn tailor_profile_summary(
+        module: LLVMModuleRef,
+        total: &mut u64,
+        counters: &mut u32,
+        is_sampled: &mut bool,
+    ) -> bool;
     fn tailor_keep_symbols(module: LLVMModuleRef, globals: *mut LLVMValueRef, count: usize);
     fn tailor_verify_module(module: LLVMModuleRef, error: Sink) -> bool;
     fn tailor_strip_constant_offset(
@@ -28,6 +33,7 @@ pub struct ProfileSummary {
     /// The sum of all counts.
     pub total: u64,
     pub counters: u32,
+    pub is_sampled: bool,
 }
 
 impl<'m> Module<'m> {
@@ -45,9 +51,9 @@ impl<'m> Module<'m> {
 
     /// The whole program's profile in brief, if the module was given one.
     pub fn profile(self) -> Option<ProfileSummary> {
-        let (mut total, mut counters) = (0, 0);
-        unsafe { tailor_profile_summary(self.0, &mut total, &mut counters) }
-            .then_some(ProfileSummary { total, counters })
+        let (mut total, mut counters, mut is_sampled) = (0, 0, false);
+        unsafe { tailor_profile_summary(self.0, &mut total, &mut counters, &mut is_sampled) }
+            .then_some(ProfileSummary { total, counters, is_sampled })
     }
 
     /// The functions that the module holds now, declarations included.

@@ -18,6 +18,7 @@ unsafe extern "C" {
         pipeline: Str,
         error: Sink,
     ) -> bool;
+    fn tailor_vectorizers(host: *mut RawHost) -> Vectorizers;
     fn tailor_counts_in_ir(host: *mut RawHost) -> bool;
     fn tailor_default_target(host: *mut RawHost, cpu_then_features: Sink);
 }
@@ -72,6 +73,15 @@ pub(super) struct Invocation {
     size: u8,
 }
 
+/// Which of LLVM's vectorizers the pipeline runs without a pragma.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Vectorizers {
+    pub loops: bool,
+    pub interleaves: bool,
+    pub blocks: bool,
+}
+
 /// The tool that runs a pass, and the module that it runs it on.
 pub struct Host<'m> {
     pub(crate) raw: *mut RawHost,
@@ -115,6 +125,10 @@ impl<'m> Host<'m> {
         checked(|error| unsafe {
             tailor_run_module_passes(self.raw, self.module.0, Str::new(pipeline), error)
         })
+    }
+
+    pub fn vectorizers(&self) -> Vectorizers {
+        unsafe { tailor_vectorizers(self.raw) }
     }
 
     /// Whether the pipeline will add profile counters to each function, or read their counts back.

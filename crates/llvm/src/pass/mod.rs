@@ -4,5 +4,5 @@ mod host;
 mod plugin;
 
 pub(crate) use host::RawHost;
-pub use host::{Hook, Host, Phase};
+pub use host::{Hook, Host, Phase, Vectorizers};
 pub use plugin::{Plugin, PluginInfo, Unit};

@@ -25,6 +25,7 @@ pub static AARCH64: Architecture = Architecture {
     scalable_feature: Some("sve"),
     convention_feature: None,
     wide_atomics: &[],
+    dispensable: &[],
     unchecked_alignment: None,
     lists_absent_features: false,
     has_ordered_reductions: true,

@@ -46,6 +46,8 @@ pub struct Architecture {
     pub convention_feature: Option<&'static str>,
     /// The features that turn atomic operations from library calls into instructions.
     pub wide_atomics: &'static [&'static str],
+    /// The features without which a level is still worth a clone, if a flag turns them off.
+    pub dispensable: &'static [&'static str],
     /// The alignment that code may claim of memory, and never have an instruction check it.
     /// `None` if the instructions that a clone adds check no more than the baseline's.
     pub unchecked_alignment: Option<u32>,

@@ -24,6 +24,7 @@ pub static RISCV64: Architecture = Architecture {
     scalable_feature: Some("zve32x"),
     convention_feature: Some("zve32x"),
     wide_atomics: &[],
+    dispensable: &[],
     unchecked_alignment: None,
     lists_absent_features: true,
     has_ordered_reductions: true,

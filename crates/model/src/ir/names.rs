@@ -79,6 +79,10 @@ names! {
     FAMILY: Attachment = "tailor.family";
     /// The name of a version's target. It stays, so that nothing is cloned twice.
     VERSION: Fact<String> = "tailor-version";
+    /// Some of the function's loops have clones. It holds the baseline's code for them, and chooses.
+    HAS_CLONED_LOOPS: Fact = "tailor-has-cloned-loops";
+    /// On a loop's clone: the targets that its function tries first.
+    OUTRANKED_BY: Fact<Vec<String>> = "tailor-outranked-by";
     /// The features that a version gives up before it is compiled, though its target has them.
     WITHHELD: Fact<Vec<String>> = "tailor-withheld";
     /// The function for which a version's warnings about loops are reported. Empty for none.
@@ -89,6 +93,8 @@ names! {
     SCALAR_ROUTINE: Symbol = "tailor.scalar";
     /// The function chooses among its family's versions.
     DISPATCHER: Fact = "tailor-dispatcher";
+    /// On a dispatcher: nobody asked for these clones.
+    UNASKED: Fact = "tailor-unasked";
     /// Automatic cloning has decided about the function.
     SETTLED: Fact = "tailor-settled";
     /// Why the function was not cloned, until that is final.

@@ -8,6 +8,7 @@ use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
 use tailor_model::arch::Isa;
 use tailor_model::fp::{FastMath, Format};
 
+use super::operation::negated;
 use crate::arch::Machine;
 use crate::family::Families;
 use crate::ir::float::{drop_flags, flags_of, format, set_flags};
@@ -19,6 +20,9 @@ pub const SPLIT: Pass = Pass {
     when: When::Finishing,
     run,
 };
+
+/// How many instructions back the operands of a multiply-add are looked for.
+const REACH: usize = 64;
 
 fn run(cx: &Context) {
     for declaration in cx.module.functions() {
@@ -40,10 +44,21 @@ pub fn is_fused(cx: &Context, inst: Inst) -> bool {
     common.is_some_and(|format| cx.platform().fuses(inst.function(), format))
 }
 
+/// Keeps the order of the source, as clang does without contraction. The packing of vectors depends on it.
 pub fn split(call: Inst) {
-    let builder = Builder::before(call);
-    let product = builder.binary(Opcode::LLVMFMul, call.operand(0), call.operand(1));
-    let sum = builder.binary(Opcode::LLVMFAdd, product, call.operand(2));
+    let [left, right, addend] = [0, 1, 2].map(|index| call.operand(index));
+    let before = || std::iter::successors(call.previous(), |inst| inst.previous()).take(REACH);
+    let distance = |value: Value| before().position(|inst| *inst == value);
+    // A negated product has its negation last, wherever it was written.
+    let factors = [negated(left).unwrap_or(left), right].map(distance);
+    let last_factor = factors.into_iter().flatten().min();
+    let is_addend_first =
+        distance(addend).zip(last_factor).is_some_and(|(sum, factor)| sum > factor);
+    let is_later = |inst: &Inst| ![left, right].contains(inst) && inst.opcode() != Opcode::LLVMPHI;
+    let place = last_factor.and_then(|_| before().take_while(is_later).last()).unwrap_or(call);
+    let product = Builder::before(place).located_at(call).binary(Opcode::LLVMFMul, left, right);
+    let (first, second) = if is_addend_first { (addend, product) } else { (product, addend) };
+    let sum = Builder::before(call).binary(Opcode::LLVMFAdd, first, second);
     for inst in [product, sum].into_iter().filter_map(|value| value.as_inst()) {
         set_flags(inst, flags_of(inst) | flags_of(call));
     }
@@ -60,20 +75,19 @@ pub const PIN: Pass = Pass {
 /// Even on a target that fuses, LLVM unfuses `llvm.fmuladd` where it vectorizes a sum in order, and
 /// where unrolling makes both factors constants. Each version of a function would have its own share.
 fn pin(cx: &Context) {
-    let Some((families, _)) = Families::any(cx) else { return };
+    let Some((families, _)) = Families::or_parts(cx) else { return };
     families
         .all
         .iter()
         .flat_map(|family| family.bodies())
         .chain(families.parts(cx))
-        .for_each(pin_in);
+        .for_each(|body| pin_all(body.insts()));
 }
 
-pub fn pin_in(function: Function) {
-    for call in function.calls().filter(|&call| is_strict_fmuladd(call)) {
-        call.set_callee(
-            function.module().intrinsic("llvm.fma", &[call.ty()]).expect("LLVM has fma"),
-        );
+pub fn pin_all<'m>(insts: impl Iterator<Item = Inst<'m>>) {
+    for call in insts.filter(|&inst| is_strict_fmuladd(inst)) {
+        let fma = call.function().module().intrinsic("llvm.fma", &[call.ty()]);
+        call.set_callee(fma.expect("LLVM has fma"));
     }
 }
 
@@ -118,13 +132,11 @@ fn is_strict_fmuladd(call: Inst) -> bool {
     call.intrinsic_name() == Some("llvm.fmuladd") && !flags_of(call).contains(FastMath::REASSOC)
 }
 
-/// Whether a function may have a sum of products that the vectorizer would unfuse. Pinned, it would
+/// Whether these calls may make a sum of products that the vectorizer would unfuse. Pinned, it would
 /// lose both its vectors and the result that clang gives it.
-pub fn has_ordered_sum(machine: &Machine, function: Function) -> bool {
+pub fn has_ordered_sum<'m>(machine: &Machine, mut calls: impl Iterator<Item = Inst<'m>>) -> bool {
     machine.arch.has_ordered_reductions
-        && function
-            .calls()
-            .any(|call| is_strict_fmuladd(call) && may_be_running_sum(call.operand(2)))
+        && calls.any(|call| is_strict_fmuladd(call) && may_be_running_sum(call.operand(2)))
 }
 
 fn may_be_running_sum(addend: Value) -> bool {

@@ -30,7 +30,7 @@ use tailor_llvm::Function;
 
 pub use self::contraction::{
     PIN as PIN_CONTRACTIONS, SEPARATE as SEPARATE_PRODUCTS, SPLIT as SPLIT_CONTRACTIONS,
-    has_ordered_sum, pin_in as pin_contractions, split as split_contraction,
+    has_ordered_sum, pin_all as pin_contractions, split as split_contraction,
 };
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
@@ -153,4 +153,10 @@ fn run_on_all(cx: &Context, passes: &[FunctionPass]) {
 /// Whether the function may hold carriers and may be optimized.
 fn is_optimizable(function: Function) -> bool {
     carrier::in_use(function.module()) && !function.attributes().has("optnone")
+}
+
+/// Whether some operation of a function has a rounding mode of its own to establish.
+pub fn has_constant_mode(function: Function) -> bool {
+    carrier::in_use(function.module())
+        && carrier::all(function).iter().any(|(_, it)| it.env.mode_to_establish().is_some())
 }

@@ -1,7 +1,7 @@
 //! Reads and writes each kind of name in [`super::names`].
 
 use tailor_llvm::{Attributes, Function, Global, Inst, Metadata, Module, Value};
-use tailor_model::ir::{Attachment, Fact, ModuleFlag, Prefix, Spelled, Symbol};
+use tailor_model::ir::{Attachment, Fact, ModuleFlag, Prefix, Spelled};
 
 /// The facts of a function, or of a call.
 pub trait Facts<'m>: Copy {
@@ -70,10 +70,6 @@ impl<'m> Attached<'m> for Inst<'m> {}
 
 /// A symbol that tailor may have made.
 pub trait Named<'m>: Into<Value<'m>> + Copy {
-    fn is(self, symbol: Symbol) -> bool {
-        self.into().name() == symbol.text
-    }
-
     fn is_under<T>(self, prefix: Prefix<T>) -> bool {
         self.into().name_starts_with(prefix.text)
     }

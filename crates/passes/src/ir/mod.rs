@@ -7,6 +7,7 @@ mod function;
 pub mod hints;
 pub mod settings;
 pub mod target;
+pub mod weights;
 
 pub use access::{Attached, Facts, Named, Symbols};
 pub use function::{

@@ -65,6 +65,13 @@ fn questions<'m>(cx: &Context<'_, 'm>) -> Vec<(Function<'m>, Question)> {
     cx.module.functions().into_iter().filter_map(read).collect()
 }
 
+/// Whether the function asks about its own target.
+pub fn is_asked_by(function: Function) -> bool {
+    let prefixes = [names::HAVE_FMA, names::JULIA_HAVE_FMA, names::JULIA_SUPPORTS];
+    let mut callees = function.calls().filter_map(Inst::callee);
+    callees.any(|callee| prefixes.into_iter().any(|prefix| callee.is_under(prefix)))
+}
+
 /// What is wrong with one use of a query.
 fn misuse(query: Function, user: Value) -> Option<&'static str> {
     let Some(call) = user.as_inst().filter(|inst| inst.is_call()) else {

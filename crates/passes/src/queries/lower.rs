@@ -1,12 +1,13 @@
 //! Turns the remaining queries into tests of the state that the run-time code fills in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
-use tailor_llvm::{Builder, Inst, IntPredicate, Module, Opcode, Ordering, Value};
+use tailor_llvm::{Block, Builder, Inst, IntPredicate, Opcode, Ordering, Value};
 use tailor_model::arch::StateWords;
 
 use super::runtime::Runtime;
-use crate::ir::{is_dispatcher, names};
+use crate::ir::{is_dispatcher, names, weights};
 use crate::pass::{Context, Pass, When};
 
 pub const LOWER: Pass = Pass {
@@ -16,11 +17,16 @@ pub const LOWER: Pass = Pass {
     run,
 };
 
+/// How many blocks in a row share one reading of the state.
+const MAX_CHAIN: usize = 16;
+
 fn run(cx: &Context) {
     let mut runtime = None;
-    // A dispatcher reads the state once, at its first query, which comes before all its others.
-    let mut read_by = HashMap::new();
-    for (declaration, wanted) in super::declared(cx) {
+    let queries = super::declared(cx);
+    let readers = readers(&queries.iter().flat_map(|(query, _)| query.call_sites()).collect());
+    let mut read_at = HashMap::new();
+    let mut answers = Vec::new();
+    for &(declaration, wanted) in &queries {
         let Some(machine) = cx.machine() else { return };
         let baseline = cx.baseline(machine);
         for call in declaration.call_sites() {
@@ -32,24 +38,39 @@ fn run(cx: &Context) {
                 .for_each(|name| function.attributes().remove(name));
             let present = super::assumed(cx, machine, function, wanted);
             let is_start_up_check = baseline.contains(wanted) && !is_dispatcher(function);
-            let call = if is_start_up_check { set_apart(call, runtime) } else { call };
-            let (first_word, first_load) = if is_dispatcher(function) {
-                let entry = || function.insts().find(|inst| inst.opcode() != Opcode::LLVMAlloca);
-                *read_by
-                    .entry(function)
-                    .or_insert_with(|| ready_word(runtime, entry().unwrap_or(call)))
+            let (call, reader) = if is_start_up_check {
+                let moved = set_apart(call, runtime);
+                (moved, moved)
             } else {
-                ready_word(runtime, call)
+                (call, readers[&call])
             };
+            let (first_word, first_load) =
+                *read_at.entry(reader).or_insert_with(|| ready_word(runtime, reader));
             let mask = machine.arch.test_words(wanted, present);
             if mask[1..].iter().any(|&bits| bits != 0) {
                 // The first word vouches for the others. Alone it needs no barrier.
                 first_load.set_atomic(Ordering::LLVMAtomicOrderingAcquire);
             }
-            call.replace_with(test(runtime, call, first_word, mask));
+            answers.push((call, test(runtime, call, first_word, mask)));
         }
-        declaration.erase_if_unused();
     }
+    answers.into_iter().for_each(|(call, answer)| call.replace_with(answer));
+    queries.into_iter().for_each(|(declaration, _)| _ = declaration.erase_if_unused());
+}
+
+/// For each query, the one that reads the state for it: the first on the only way there.
+fn readers<'m>(queries: &HashSet<Inst<'m>>) -> HashMap<Inst<'m>, Inst<'m>> {
+    let blocks: HashSet<_> = queries.iter().map(|query| query.block()).collect();
+    let first_in =
+        |&block: &Block<'m>| Some((block, block.insts().find(|it| queries.contains(it))?));
+    let first: HashMap<_, _> = blocks.iter().filter_map(first_in).collect();
+    let before = |block: &Block<'m>| match block.predecessors()[..] {
+        [only] => first.contains_key(&only).then_some(only),
+        _ => None,
+    };
+    // Unreachable blocks may go round in a circle.
+    let top = |query: Inst<'m>| successors(Some(query.block()), before).take(MAX_CHAIN).last();
+    queries.iter().filter_map(|&query| Some((query, first[&top(query)?]))).collect()
 }
 
 /// Moves a query into a function for the oldest CPU, and returns it there. Its own function's
@@ -81,7 +102,7 @@ fn load_word<'m>(builder: &Builder<'m>, runtime: Runtime<'m>, index: usize) -> I
 /// The state's first word just before `place`, after detecting the CPU if nobody has yet,
 /// and the load that reads it.
 fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> (Value<'m>, Inst<'m>) {
-    let (head, module) = (place.block(), runtime.state.module());
+    let head = place.block();
     let rest = place.split_block();
     head.terminator().expect("splitting leaves a branch").erase();
 
@@ -94,15 +115,8 @@ fn ready_word<'m>(runtime: Runtime<'m>, place: Inst<'m>) -> (Value<'m>, Inst<'m>
     let load = load_word(&builder, runtime, 0);
     let word = *load;
     let is_unset = builder.compare(IntPredicate::LLVMIntEQ, word, word.ty().zero());
-    mark_unlikely(module, builder.branch(is_unset, first_time, rest));
+    weights::set(builder.branch(is_unset, first_time, rest), [1, 1 << 20]);
     (*Builder::before(place).phi(word.ty(), &[(word, head), (*detected, first_time)]), load)
-}
-
-fn mark_unlikely<'m>(module: Module<'m>, branch: Inst<'m>) {
-    let weight = |weight| module.int(32).constant(weight).into();
-    let weights =
-        module.metadata_node(&[module.metadata_text("branch_weights"), weight(1), weight(1 << 20)]);
-    branch.set_metadata("prof", Some(weights));
 }
 
 /// Whether the state has every bit of `mask`.

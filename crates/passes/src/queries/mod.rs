@@ -47,6 +47,11 @@ fn make_pure(declaration: Function) {
     }
 }
 
+/// Whether a function asks anything that its clones would each answer for themselves.
+pub fn has_any(cx: &Context, function: Function) -> bool {
+    features::is_asked_by(function) || !asked_by(cx, function).is_empty()
+}
+
 /// What each query in a function asks for.
 pub fn asked_by(cx: &Context, function: Function) -> Vec<FeatureSet> {
     let queries = function.calls().filter_map(|call| call.callee()?.spelled(names::CPU_SUPPORTS));

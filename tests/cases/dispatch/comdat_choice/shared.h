@@ -4,4 +4,5 @@ __attribute__((noinline)) inline int total(const int *cells, int count) {
     sum += cells[i] * cells[i];
   return sum;
 }
+__attribute__((noinline)) inline int ones(int bits) { return __builtin_popcount(bits); }
 int once(const int *cells);

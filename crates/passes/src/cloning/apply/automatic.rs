@@ -1,21 +1,24 @@
-//! Clones the unmarked functions that may gain, or all of them under `-fclone=all`, and later
-//! drops and adds clones by what the vectorizer made of them.
+//! Clones the loops and the unmarked functions that gain, or all functions under `-fclone=all`.
+//! Later, it drops and adds clones of whole functions by what the vectorizer made of them.
 
 use std::collections::HashMap;
 
-use tailor_llvm::Severity;
+use tailor_llvm::{Function, Severity};
 use tailor_model::options::CloneMode;
 
 use super::finish;
+use super::loops::Cloner;
 use crate::abi;
-use crate::cloning::decide::automatic::{Plan, is_open, plan};
+use crate::arch::Machine;
+use crate::cloning::decide::automatic::{NO_GAIN, Plan, Planner, WholePlan, is_open};
 use crate::cloning::decide::{hoist, prune};
+use crate::cloning::object::records;
 use crate::family::{Families, Family};
 use crate::pass::{Context, Pass, When};
 
 pub const AUTOMATIC: Pass = Pass {
     name: "tailor-clone",
-    about: "Clone the functions that may gain from a better target",
+    about: "Clone the loops and functions that gain from a better target",
     when: When::Finishing,
     run: clone,
 };
@@ -55,29 +58,37 @@ fn clone(cx: &Context) {
     };
     let defaults = machine.default_targets(cx.options).unwrap_or_default();
     let families = Families::of(cx, machine);
+    let planner = Planner { cx, machine, families: &families, defaults: &defaults };
     let mut plans = Vec::new();
     for function in cx.module.definitions().into_iter().filter(|&function| is_open(function)) {
-        match plan(cx, machine, &families, function, &defaults) {
+        match planner.plan(function) {
             Ok(plan) => plans.push((function, plan)),
             Err(cause) => finish::note_missed(function, cause),
         }
     }
-    if !plans.is_empty() {
-        abi::note_conventions(cx, machine);
+    if plans.is_empty() {
+        return;
     }
-    for (function, Plan { reason, targets, wishes }) in plans {
-        wishes.inspect(|wishes| wishes.insist(machine, function));
-        let mut family = Family::new(function, reason);
-        for target in &targets {
-            family.add_version(machine, target, mode == CloneMode::All);
+    abi::note_conventions(cx, machine);
+    let unit = records::unit(cx);
+    let cloner = Cloner { cx, machine, families: &families, defaults: &defaults, unit: &unit };
+    for (function, plan) in plans {
+        match plan {
+            Plan::Whole(plan) => clone_whole(machine, function, plan),
+            Plan::Loops { cloned, hindered } => cloner.clone_loops(function, &cloned, &hindered),
         }
-        // A limit that the function's own code meets is no reason to warn about a clone of it.
-        family
-            .versions
-            .iter()
-            .for_each(|version| version.function.attributes().remove("warn-stack-size"));
-        family.save();
     }
+    // LLVM has noted which variables no pointer can reach, and a loop's clone may now be passed one.
+    cx.host.run_module_passes("recompute-globalsaa").expect("a fixed pipeline parses");
+}
+
+fn clone_whole(machine: &Machine, function: Function, plan: WholePlan) {
+    plan.wishes.inspect(|wishes| wishes.insist(machine, function));
+    let mut family = Family::new(function, plan.reason);
+    plan.targets.iter().for_each(|target| family.add_version(machine, target, plan.is_final));
+    // A limit that the function's own code meets is no reason to warn about a clone of it.
+    family.versions.iter().for_each(|it| it.function.attributes().remove("warn-stack-size"));
+    family.save();
 }
 
 fn prune(cx: &Context) {
@@ -88,7 +99,7 @@ fn prune(cx: &Context) {
             version.function.erase_if_unused();
         }
         if kept.is_empty() {
-            finish::note_missed(family.entry, "its clones gained nothing");
+            finish::note_missed(family.entry, NO_GAIN);
         }
         family.save();
     }

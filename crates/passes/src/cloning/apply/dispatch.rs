@@ -48,6 +48,7 @@ fn run(cx: &Context) {
     let Some((families, machine)) = Families::any(cx) else { return };
     for mut family in families.all.into_iter().filter(|family| !family.is_dispatched()) {
         add(machine, &mut family);
+        family.entry.add_fact(names::UNASKED);
     }
 }
 

@@ -1,9 +1,10 @@
 //! Completes each family for the linker, for `tailor inspect` and for `-Rpass=tailor`.
 
-use tailor_llvm::{Function, Severity};
+use tailor_llvm::{Function, Inst, Severity};
+use tailor_model::target::Target;
 
 use crate::cloning::object::{anchors, records, symbols};
-use crate::family::{Families, Family};
+use crate::family::Families;
 use crate::ir::{Facts, is_cloned, names, readable};
 use crate::pass::{Context, Pass, When};
 
@@ -27,14 +28,20 @@ fn run(cx: &Context) {
         let unit = records::unit(cx);
         for family in families.all.iter().filter(|family| family.is_dispatched()) {
             symbols::group(family);
-            records::of_family(machine, family, if family.entry.is_local() { &unit } else { "" });
+            symbols::set_bodies_apart(family);
+            records::of_family(machine, family, &unit);
             symbols::export_as_clang(machine, family);
             // No other file calls these, and this one has been through the inliner.
             for body in family.bodies().filter(|_| goes_to_link) {
                 body.attributes().remove("alwaysinline");
                 body.attributes().add("noinline");
             }
-            remark(family);
+            if cx.module.wants_remarks(Severity::Passed) {
+                let targets = family.versions.iter().map(|version| &version.target);
+                family
+                    .fallback
+                    .report(Severity::Passed, &success(family.entry, targets, &family.reason));
+            }
             family.forget();
         }
     }
@@ -50,6 +57,7 @@ fn run(cx: &Context) {
             );
         }
         function.remove_fact(names::MISSED);
+        function.remove_fact(names::UNASKED);
         function.remove_fact(names::WARNS_AS);
         if goes_to_link {
             function.add_fact(names::SETTLED);
@@ -57,14 +65,18 @@ fn run(cx: &Context) {
     }
 }
 
-fn remark(family: &Family) {
-    if family.entry.module().wants_remarks(Severity::Passed) {
-        let targets: Vec<_> =
-            family.versions.iter().rev().map(|version| version.target.name.as_str()).collect();
-        let name = readable(family.entry);
-        family.fallback.report(
-            Severity::Passed,
-            &format!("'{name}' is cloned for {} because {}", targets.join(", "), family.reason),
-        );
+/// Says at a place that this function, or a loop of it, is cloned. `targets` are in the order of dispatch.
+pub fn remark(place: Inst, function: Function, targets: &[Target], reason: &str) {
+    if function.module().wants_remarks(Severity::Passed) {
+        place.report(Severity::Passed, &success(function, targets.iter(), reason));
     }
+}
+
+fn success<'t>(
+    function: Function,
+    targets: impl DoubleEndedIterator<Item = &'t Target>,
+    reason: &str,
+) -> String {
+    let targets: Vec<_> = targets.rev().map(|target| target.name.as_str()).collect();
+    format!("'{}' is cloned for {} because {reason}", readable(function), targets.join(", "))
 }

@@ -37,7 +37,7 @@ fn run(cx: &Context) {
 }
 
 /// Returns the functions that it inlined.
-fn inline_into<'m>(
+pub fn inline_into<'m>(
     cx: &Context<'_, 'm>,
     machine: &Machine,
     families: &Families<'m>,

@@ -1,8 +1,9 @@
 //! Readies each version for the vectorizer, now that nothing more is inlined into it.
 
-use super::{remainder, warnings};
+use super::warnings;
 use crate::abi;
 use crate::cloning::restrain;
+use crate::cloning::tune::remainder;
 use crate::family::Families;
 use crate::ir::{Facts, names};
 use crate::pass::{Context, Pass, When};
@@ -15,7 +16,7 @@ pub const PREPARE: Pass = Pass {
 };
 
 fn run(cx: &Context) {
-    let Some((families, machine)) = Families::any(cx) else { return };
+    let Some((families, machine)) = Families::or_parts(cx) else { return };
     for family in &families.all {
         for version in &family.versions {
             // Earlier, a different tuning could have kept a callee from being inlined.

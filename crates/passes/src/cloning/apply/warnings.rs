@@ -17,7 +17,13 @@ pub fn report_once(cx: &Context, families: &[Family]) {
         body.blocks()
             .any(|block| block.terminator().is_some_and(|end| end.metadata("llvm.loop").is_some()))
     };
+    let loop_clones =
+        cx.module.definitions().into_iter().filter(|at| at.has_fact(names::OUTRANKED_BY));
     let mut is_needed = false;
+    for clone in loop_clones.filter(|&clone| has_hints(clone)) {
+        clone.set_fact(names::WARNS_AS, &String::new());
+        is_needed = true;
+    }
     for family in families {
         for body in family.bodies().filter(|&body| body != family.entry && has_hints(body)) {
             let source = if body == family.fallback { family.entry.name() } else { String::new() };

@@ -1,4 +1,4 @@
-//! What a better target saves, by LLVM's cost model.
+//! What a better target saves on a function that stays one unit, by LLVM's cost model.
 //!
 //! The same IR is priced for two targets. That needs no match between the loops of two versions,
 //! and it sees gains that only the back end makes: a wide vector costs the narrow target two or
@@ -7,9 +7,11 @@
 use std::collections::HashMap;
 
 use tailor_llvm::Function;
+use tailor_model::target::Target;
 
 use super::heat::Heat;
 use super::price::Prices;
+use crate::arch::Machine;
 use crate::pass::Context;
 
 /// What passing through a dispatcher costs, in the cost model's units.
@@ -56,6 +58,17 @@ impl Gain {
     pub fn is_large(&self) -> bool {
         self.saved > DISPATCH_COST && self.saved >= 0.25 * self.whole
     }
+}
+
+/// What a target saves on a function that has not been vectorized for it.
+pub fn as_it_stands<'m>(
+    cx: &Context<'_, 'm>,
+    machine: &Machine,
+    function: Function<'m>,
+    target: &Target,
+) -> Gain {
+    let raised = Prices::under(cx, machine, function, || machine.retarget(function, target));
+    Weights::of(cx, function).gain(&Prices::own(cx, machine, function), &raised)
 }
 
 /// A function's instructions, counted as a measure of its code.

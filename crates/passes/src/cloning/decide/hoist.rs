@@ -23,11 +23,14 @@ const MAX_DEPTH: usize = 3;
 /// A caller must save this many dispatches a call, which only a loop does, to be cloned for it.
 const MIN_CROSSINGS: f64 = 8.0;
 
+/// A larger function than this is not copied to spare it dispatch.
+const MAX_CALLER_SIZE: f64 = 150.0;
+
 /// A loop-free function between the loop and the clone is copied only up to this size.
 const MAX_LINK_SIZE: f64 = 100.0;
 
 /// Dispatch to a larger function than this is left where it is.
-const MAX_CALLEE_SIZE: f64 = 400.0;
+const MAX_CALLEE_SIZE: f64 = 120.0;
 
 /// What one call of a function leads to.
 #[derive(Clone, Default)]
@@ -101,7 +104,7 @@ impl<'m> Hoister<'_, 'm> {
         let saved = reach.crossings * DISPATCH_COST;
         let is_worth_it =
             Heat::of(self.cx, caller).map_or(saved >= size, |heat| heat.pays(saved, size));
-        if reach.crossings >= MIN_CROSSINGS && is_worth_it {
+        if reach.crossings >= MIN_CROSSINGS && is_worth_it && size <= MAX_CALLER_SIZE {
             self.clone_along(caller, &reach, &format!("it calls '{}' in a loop", readable(callee)));
             return true;
         }
@@ -155,7 +158,8 @@ impl<'m> Hoister<'_, 'm> {
     }
 
     fn dispatch_of(&self, fallback: Function<'m>, targets: &[Target]) -> Reach<'m> {
-        let index = |target| self.defaults.iter().position(|known| known == target);
+        let index =
+            |target: &Target| self.defaults.iter().position(|known| known.name == target.name);
         // Beside a long call, the dispatcher's few cycles do not show.
         let is_short = gain::size(fallback) <= MAX_CALLEE_SIZE;
         Reach {
@@ -172,8 +176,8 @@ impl<'m> Hoister<'_, 'm> {
         let (_, own) = self.families.entry(function).or_insert((function, Vec::new()));
         let wanted: Vec<_> =
             reach.targets.iter().map(|&index| self.defaults[index].clone()).collect();
-        let permitted = targets::permitted(self.machine, function, &wanted);
-        let targets: Vec<_> = permitted.filter(|target| !own.contains(target)).cloned().collect();
+        let mut targets = targets::permitted(self.machine, function, &wanted);
+        targets.retain(|target| own.iter().all(|known| known.name != target.name));
         own.extend(targets.iter().cloned());
         self.additions.push(Addition { function, targets, reason: reason.to_owned() });
         for &callee in &reach.through {

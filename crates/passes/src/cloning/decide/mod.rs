@@ -1,7 +1,8 @@
-//! What to clone, for which targets, and why. Nothing here adds or removes a function.
+//! What to clone, for which targets, and why. Nothing here changes the program.
 
 pub mod assembly;
 pub mod automatic;
+mod candidate;
 mod gain;
 mod heat;
 pub mod hoist;
@@ -11,5 +12,7 @@ mod price;
 pub mod prune;
 pub mod reordering;
 pub mod routines;
-mod select;
+mod survey;
 pub mod targets;
+mod trial;
+mod units;

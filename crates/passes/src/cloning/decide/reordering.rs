@@ -13,11 +13,13 @@ pub fn licenses(hints: &[Metadata]) -> bool {
     hints::value(hints, hints::ENABLE) == Some(1) || hints::value(hints, hints::WIDTH) > Some(1)
 }
 
+pub fn is_extremum(call: Inst) -> bool {
+    matches!(call.intrinsic_name(), Some("llvm.minnum" | "llvm.maxnum"))
+}
+
 /// Whether a function may hold such a loop. If so, this puts its loops in the form that tells.
 pub fn is_suspect<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let mut loops = function.blocks().filter_map(|block| block.terminator()?.metadata("llvm.loop"));
-    let is_extremum =
-        |call: Inst| matches!(call.intrinsic_name(), Some("llvm.minnum" | "llvm.maxnum"));
     let is_suspect = loops.any(|id| licenses(&id.operands())) || function.calls().any(is_extremum);
     if is_suspect {
         cx.run(function, "loop-simplify");

@@ -9,13 +9,13 @@ use crate::pass::Context;
 
 /// Every call in a function that has a vector routine.
 pub fn replaceable<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> Vec<Inst<'m>> {
-    let is_scalar = |call: &Inst| call.ty().holds_float() && !call.ty().is_vector();
-    let mut calls: Vec<_> = function.calls().filter(is_scalar).collect();
-    if !calls.is_empty() {
-        let _forgotten_at_the_end = cx.host.analyze(function);
-        calls.retain(|&call| cx.host.has_vector_routine(call));
-    }
-    calls
+    let _forgotten_at_the_end = cx.host.analyze(function);
+    function.calls().filter(|&call| is_replaceable(cx, call)).collect()
+}
+
+/// An `Analysis` of the call's function must live.
+pub fn is_replaceable<'m>(cx: &Context<'_, 'm>, call: Inst<'m>) -> bool {
+    call.ty().holds_float() && !call.ty().is_vector() && cx.host.has_vector_routine(call)
 }
 
 /// Whether the user has not given up this call's exact result.

@@ -18,15 +18,19 @@ pub fn beyond<'t>(
 }
 
 /// Those of them that neither a flag such as `-mno-avx512f` nor the function's builtins rule out.
-pub fn permitted<'t>(
-    machine: &Machine,
-    function: Function,
-    targets: &'t [Target],
-) -> impl Iterator<Item = &'t Target> + use<'t> {
+/// A level goes without the refused features that it can spare, as under `-mno-fma`.
+pub fn permitted(machine: &Machine, function: Function, targets: &[Target]) -> Vec<Target> {
     let (refused, wanted) = (machine.refused_by(function), packs::wanted_by(machine, function));
-    beyond(machine, function, targets).filter(move |target| {
+    let spared = refused & machine.arch.set_of(machine.arch.dispensable);
+    let reduce = |target: &Target| match target.level {
+        Some(_) => Target { features: target.features - spared, ..target.clone() },
+        None => target.clone(),
+    };
+    let reduced: Vec<_> = targets.iter().map(reduce).collect();
+    let is_permitted = |target: &&Target| {
         (target.features & refused).is_empty() && target.features.contains(wanted)
-    })
+    };
+    beyond(machine, function, &reduced).filter(is_permitted).cloned().collect()
 }
 
 /// The targets for a marked function that lists none: the defaults, and what its builtins want.
@@ -36,7 +40,7 @@ pub fn for_function<'m>(
     function: Function<'m>,
     defaults: &[Target],
 ) -> Vec<Target> {
-    let mut targets = permitted(machine, function, defaults).cloned().collect();
+    let mut targets = permitted(machine, function, defaults);
     if cx.options.clone_targets.is_none()
         && let Some(wishes) = Wishes::of(cx, machine, function, true)
     {

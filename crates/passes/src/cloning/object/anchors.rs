@@ -2,6 +2,7 @@
 //! says which code it belongs to, but gold and mold keep only the sections that are referred to.
 
 use tailor_llvm::{Builder, Function, Module};
+use tailor_model::arch::Triple;
 use tailor_model::record::{SECTION, TARGETS_SECTION};
 
 use super::records::{sections, symbol};
@@ -31,15 +32,25 @@ fn add(function: Function, has_function_sections: bool) -> Option<()> {
     function.set_section(&code);
     function.add_fact(names::ANCHORED);
     let first = function.blocks().next()?.insts().find(|inst| inst.room_type().is_none())?;
+    // A change of section drops the line that is waiting for its instruction, unless data has taken it.
+    // Other assemblers would mark the code as data.
+    let data =
+        if Triple::parse(&function.module().triple()).isa.is_x86() { ".ascii \"\"\n" } else { "" };
     for section in records {
         // `?` stands for the function's own group.
         let text = format!(
-            ".pushsection {section},\"awo?\",%progbits,{code}\n\
+            "{data}.pushsection {section},\"awo?\",%progbits,{code}\n\
              .Ltailor.record${{:uid}}:\n\
              .popsection\n\
              .reloc ., BFD_RELOC_NONE, .Ltailor.record${{:uid}}"
         );
-        let call = Builder::before(first).assemble(&text, "", function.module().void(), &[], true);
+        let call = Builder::before(first).unlocated().assemble(
+            &text,
+            "",
+            function.module().void(),
+            &[],
+            true,
+        );
         call.attributes().copy("strictfp", function.attributes());
     }
     Some(())
@@ -63,7 +74,11 @@ fn usual_section(function: Function, has_function_sections: bool) -> String {
         _ if has("hot") => ".hot",
         Some(0) => ".unlikely",
         // With a profile, only what is hot has clones.
-        Some(_) if function.has_fact(names::VERSION) => ".hot",
+        Some(_)
+            if function.has_fact(names::VERSION) || function.has_fact(names::HAS_CLONED_LOOPS) =>
+        {
+            ".hot"
+        }
         _ => "",
     };
     match heat {

@@ -3,7 +3,7 @@
 use tailor_llvm::Function;
 use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::stable_hash;
-use tailor_model::target::DEFAULT;
+use tailor_model::target::{DEFAULT, Target};
 
 use crate::arch::Machine;
 use crate::family::Family;
@@ -13,21 +13,40 @@ use crate::pass::Context;
 /// With this metadata, the back end writes a function's address and size, and then our bytes.
 const ADDRESS_AND_SIZE: &str = "pcsections";
 
+/// The record of a function's version for a target, or else of its fallback, at the first position.
+pub fn describe(
+    machine: &Machine,
+    function: Function,
+    unit: &str,
+    target: Option<&Target>,
+    reason: &str,
+) -> Record {
+    Record {
+        function: symbol(function),
+        unit: if function.is_local() { unit } else { "" }.to_owned(),
+        architecture: machine.arch.name.to_owned(),
+        target: target.map_or(DEFAULT, |target| &target.name).to_owned(),
+        needs: machine.arch.spell(target.map(|target| target.features).unwrap_or_default()),
+        reason: reason.to_owned(),
+        ..Record::default()
+    }
+}
+
 pub fn of_family(machine: &Machine, family: &Family, unit: &str) {
     for (position, body) in family.bodies().enumerate() {
         let target = family.versions.get(position).map(|version| &version.target);
-        let needs = target.map(|target| target.features).unwrap_or_default();
-        let record = Record {
-            function: symbol(family.entry),
-            unit: unit.to_owned(),
-            architecture: machine.arch.name.to_owned(),
-            position,
-            target: target.map_or(DEFAULT, |target| &target.name).to_owned(),
-            needs: machine.arch.spell(needs),
-            reason: family.reason.clone(),
-        };
-        attach(body, SECTION, &record);
+        let record = describe(machine, family.entry, unit, target, &family.reason);
+        attach(body, SECTION, &Record { position, ..record });
     }
+}
+
+/// A function with cloned loops is their fallback.
+pub fn of_host(machine: &Machine, host: Function, unit: &str, position: usize, reason: &str) {
+    attach(host, SECTION, &Record { position, ..describe(machine, host, unit, None, reason) });
+}
+
+pub fn of_loop(clone: Function, record: Record, position: usize, number: usize) {
+    attach(clone, SECTION, &Record { position, loop_number: Some(number), ..record });
 }
 
 /// Records the functions that are no clone of anything, yet may use more than the baseline.
@@ -37,7 +56,7 @@ pub fn of_targets(cx: &Context) {
     for function in cx.module.definitions() {
         let (needs, sections) = (machine.features_of(function), sections(function));
         let is_clone = sections.iter().any(|name| name == SECTION)
-            && function.fact(names::VERSION).as_deref() != Some(DEFAULT);
+            && function.fact(names::VERSION).is_some_and(|version| version != DEFAULT);
         if !baseline.contains(needs)
             && !is_clone
             && !sections.iter().any(|name| name == TARGETS_SECTION)

@@ -6,7 +6,7 @@ use tailor_model::target::DEFAULT;
 
 use crate::arch::Machine;
 use crate::family::Family;
-use crate::ir::{Facts, names};
+use crate::ir::{Facts, names, readable};
 
 /// Lets the linker drop a body along with its entry, unless other code or data refers to it:
 /// that body must outlive the linker's choice of another file's copy of the entry.
@@ -17,6 +17,19 @@ pub fn group(family: &Family) {
         } else {
             body.set_comdat(None);
         }
+    }
+}
+
+/// Leaves a debugger one place with the name of an unmarked function, unless some call passes it by.
+/// A mangled name would still lead it to the bodies.
+pub fn set_bodies_apart(family: &Family) {
+    let entry = family.entry;
+    if entry.has_fact(names::UNASKED)
+        && readable(entry) == entry.name()
+        && family.bodies().all(|body| body.call_sites().iter().all(|call| call.function() == entry))
+    {
+        entry.describe_parameters_as(family.fallback);
+        family.bodies().for_each(Function::describe_by_symbol);
     }
 }
 

@@ -48,11 +48,9 @@ fn run(cx: &Context) {
     alignment::lay_out_frames(cx);
     unwinding::keep_frame_pointers(cx);
     for function in cx.module.definitions() {
-        let Some((version, machine)) = function.fact(names::VERSION).zip(cx.machine()) else {
-            continue;
-        };
+        let Some(machine) = has_clones(function).then(|| cx.machine()).flatten() else { continue };
         conversions::settle(cx, machine, function, true);
-        if version != DEFAULT {
+        if function.fact(names::VERSION).is_some_and(|version| version != DEFAULT) {
             alignment::forget(machine, function, false);
         }
         if let Some(withheld) = function.fact(names::WITHHELD) {
@@ -71,7 +69,7 @@ fn hold(cx: &Context) {
         if function.attributes().has("noinline") {
             continue;
         }
-        if !function.has_fact(names::VERSION) {
+        if !has_clones(function) {
             conversions::settle(cx, machine, function, false);
         }
         if follows_width(cx, machine, function) {
@@ -79,9 +77,14 @@ fn hold(cx: &Context) {
             function.attributes().add("noinline");
         } else if machine.arch.has_ordered_reductions {
             // Once inlined, a multiply-add may become a step of a sum.
-            fp::pin_contractions(function);
+            fp::pin_contractions(function.insts());
         }
     }
+}
+
+/// Whether some of the function's code has other versions.
+fn has_clones(function: Function) -> bool {
+    function.has_fact(names::VERSION) || function.has_fact(names::HAS_CLONED_LOOPS)
 }
 
 fn follows_width<'m>(cx: &Context<'_, 'm>, machine: &Machine, function: Function<'m>) -> bool {

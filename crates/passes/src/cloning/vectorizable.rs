@@ -1,0 +1,66 @@
+//! Which loops LLVM may be able to vectorize.
+
+use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence};
+
+use crate::ir::{Facts, hints, names};
+
+/// A loop that runs fewer times than this fills no wide vector.
+const MIN_TRIPS: u32 = 4;
+
+/// LLVM widens a search only over an array of a known size, and a bound above this comes from a type.
+const MAX_SEARCH: u32 = 1 << 24;
+
+pub fn may_be(at: Loop) -> bool {
+    is_plain(at, |_| false) && has_lanes(at) && at.memory_vectorizes()
+}
+
+/// Whether a loop passes the tests that need no costly analysis, apart from the calls that are `excused`.
+pub fn is_plain<'m>(at: Loop<'_, 'm>, excused: impl Fn(Inst<'m>) -> bool) -> bool {
+    let hints = at.hints();
+    let is_off = hints::value(&hints, hints::IS_VECTORIZED) == Some(1)
+        || hints::value(&hints, hints::ENABLE) == Some(0);
+    // LLVM widens no loop that already holds vectors. Their prices speak for such a loop.
+    let widens = |inst: Inst<'m>| {
+        !inst.ty().is_vector() && (!inst.is_call() || has_vector_form(inst) || excused(inst))
+    };
+    at.is_innermost() && !is_off && at.insts().all(widens)
+}
+
+pub fn has_vector_form(call: Inst) -> bool {
+    let variant = "vector-function-abi-variant";
+    call.attributes().has(variant)
+        || call.callee().is_some_and(|callee| {
+            let is_memory_intrinsic = callee.name_starts_with("llvm.mem");
+            (callee.is_llvms() && !is_memory_intrinsic)
+                || callee.attributes().has(variant)
+                || is_pure_library_call(callee)
+        })
+}
+
+/// A function such as `sinf` without `errno`, which the vectorizer treats as an intrinsic.
+fn is_pure_library_call(callee: Function) -> bool {
+    let is_pure =
+        callee.attributes().get("memory").and_then(|memory| memory.int_value()) == Some(0);
+    callee.is_declaration() && is_pure && !callee.has_fact(names::SCALAR)
+}
+
+/// Whether all that a loop does is to store the one value that it loads, at the same pace.
+pub fn only_copies(at: Loop) -> bool {
+    let all = |opcode| at.insts().filter(|inst| inst.opcode() == opcode).collect::<Vec<_>>();
+    let (&[load], &[store]) = (&all(Opcode::LLVMLoad)[..], &all(Opcode::LLVMStore)[..]) else {
+        return false;
+    };
+    at.blocks().len() == 1
+        && load.users() == [*store]
+        && store.operand(0) == *load
+        && at.stride(load) == at.stride(store)
+}
+
+/// Whether the loop has a count, and each value that it carries can be carried in lanes.
+pub fn has_lanes(at: Loop) -> bool {
+    use Recurrence::*;
+    let is_carried = |(_, kind)| matches!(kind, Induction | Reduction | Extremum | Delayed);
+    (at.is_countable() || at.max_trips().is_some_and(|trips| trips <= MAX_SEARCH))
+        && at.max_trips().is_none_or(|trips| trips >= MIN_TRIPS)
+        && at.recurrences().into_iter().all(is_carried)
+}
