@@ -55,11 +55,6 @@ impl Bench {
         Some(self.gcc.as_ref()?.join(tool).display().to_string())
     }
 
-    /// The highest level that this CPU runs and that `-march` can name.
-    pub fn march(&self) -> &str {
-        self.levels.iter().rfind(|level| !level.ends_with('x')).map_or("x86-64", String::as_str)
-    }
-
     pub fn wants(&self, workload: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|part| workload.contains(part))
     }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use object::{Object, ObjectSection, SectionKind};
+use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
+use crate::peer::Peer;
 use crate::table::Table;
 use crate::{Bench, chart, measure};
 
@@ -18,8 +19,8 @@ pub struct Contest {
     pub name: String,
     pub baseline: Entry,
     pub tailor: Entry,
-    /// Built for this CPU's level.
-    pub march: Entry,
+    /// One for each of `Peer::all`.
+    pub peers: Vec<Entry>,
     pub others: Vec<Entry>,
     /// Whether tailor promises the baseline's checksum at every level, and not only at the lowest.
     pub has_same_bits: bool,
@@ -34,11 +35,11 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(bench: &Bench, others: &[&str]) -> Self {
-        let columns = ["time", "baseline again", bench.march(), "tailor", "tailor at x86-64"];
+        let first = ["time", "baseline again", "tailor at x86-64"].map(str::to_owned);
+        let peers = Peer::all(bench).into_iter().flat_map(|peer| peer.columns());
+        let others = others.iter().map(|&name| name.to_owned());
         Self {
-            times: Table::new(
-                columns.into_iter().chain(others.iter().copied()).chain(["tailor over -march"]),
-            ),
+            times: Table::new(first.into_iter().chain(others).chain(peers)),
             costs: Table::new(["tailor's cost", "text", "build time", "peak memory"]),
             speedups: Vec::new(),
         }
@@ -48,30 +49,32 @@ impl Tables {
         let [baseline, ours] = [build(bench, &contest.baseline)?, build(bench, &contest.tailor)?];
         self.costs
             .row(&contest.name, ours.iter().zip(baseline).map(|(ours, baseline)| ours / baseline));
-        for entry in contest.others.iter().chain([&contest.march]) {
+        for entry in contest.others.iter().chain(&contest.peers) {
             bench.shell(&entry.build)?;
         }
 
         let run = |entry: &Entry| format!("./{}", entry.program);
-        let mut lines: Vec<_> =
-            [&contest.baseline, &contest.baseline, &contest.march, &contest.tailor].map(run).into();
-        lines.push(format!("TAILOR_CPU=x86-64 {}", lines[3]));
+        let capped = |level: &str| format!("TAILOR_CPU={level} {}", run(&contest.tailor));
+        let mut lines = vec![run(&contest.baseline), run(&contest.baseline), capped("x86-64")];
         lines.extend(contest.others.iter().map(run));
+        let first_pair = lines.len() - 1;
+        for (peer, entry) in Peer::all(bench).iter().zip(&contest.peers) {
+            lines.extend([run(entry), capped(peer.name())]);
+        }
         let runs = measure::whole(bench, bench.rounds, &lines)?;
-        let over_march = runs[3].0 / runs[2].0;
-        self.times.row(
-            &contest.name,
-            runs[1..].iter().map(|(time, _)| time / runs[0].0).chain([over_march]),
-        );
-        self.speedups.push((contest.name.clone(), [2, 3].map(|column| runs[0].0 / runs[column].0)));
+        let ratios: Vec<_> = runs[1..].iter().map(|(time, _)| time / runs[0].0).collect();
+        let (single, pairs) = ratios.split_at(first_pair);
+        let paired = pairs.chunks(2).flat_map(|pair| Peer::ratios(pair[0], pair[1]));
+        self.times.row(&contest.name, single.iter().copied().chain(paired));
+        self.speedups.push((contest.name.clone(), [pairs[0].recip(), pairs[1].recip()]));
 
         let levels = &bench.levels[..if contest.has_same_bits { bench.levels.len() } else { 1 }];
-        let capped = levels.iter().map(|level| format!("TAILOR_CPU={level}"));
-        for runner in capped.chain(["qemu-x86_64 -cpu qemu64".to_owned()]) {
-            let found = bench.shell(&format!("{runner} {}", lines[3]))?;
+        let emulated = format!("qemu-x86_64 -cpu qemu64 {}", run(&contest.tailor));
+        for line in levels.iter().map(|level| capped(level)).chain([emulated]) {
+            let found = bench.shell(&line)?;
             ensure!(
                 found == runs[0].1,
-                "{} prints {found:?} under {runner}, and the baseline {:?}",
+                "{} prints {found:?} as `{line}`, and the baseline {:?}",
                 contest.name,
                 runs[0].1
             );
@@ -88,8 +91,10 @@ impl Tables {
 
     pub fn chart(&self, bench: &Bench) -> Result<()> {
         let Some(path) = &bench.chart else { return Ok(()) };
-        let drawing =
-            chart::bars([&format!("clang -march={}", bench.march()), "tailor"], &self.speedups);
+        let drawing = chart::bars(
+            [&format!("clang for {}", Peer::all(bench)[0].name()), "tailor"],
+            &self.speedups,
+        );
         std::fs::write(path, drawing).with_context(|| format!("cannot write {}", path.display()))
     }
 }
@@ -103,12 +108,15 @@ pub fn build(bench: &Bench, entry: &Entry) -> Result<[f64; 3]> {
     Ok([text_bytes(&bench.path(&entry.program))?, numbers[0] + numbers[1], numbers[2]])
 }
 
+/// Without the code that detects the CPU, which is the same in every program.
 fn text_bytes(program: &Path) -> Result<f64> {
     let data = std::fs::read(program)?;
     let file = object::File::parse(&*data)?;
-    Ok(file
-        .sections()
-        .filter(|section| section.kind() == SectionKind::Text)
-        .map(|section| section.size() as f64)
-        .sum())
+    let code = file.sections().filter(|section| section.kind() == SectionKind::Text);
+    let detection = file.symbols().filter(|symbol| {
+        symbol.kind() == SymbolKind::Text
+            && symbol.name().is_ok_and(|name| name.starts_with("__tailor_detect"))
+    });
+    let sizes = [code.map(|it| it.size()).sum::<u64>(), detection.map(|it| it.size()).sum()];
+    Ok((sizes[0] - sizes[1]) as f64)
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use crate::peer::Peer;
 use crate::table::Table;
 use crate::{Bench, measure};
 
@@ -15,12 +16,13 @@ pub fn build(bench: &Bench, program: &str, compiler: &str) -> Result<()> {
 }
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let march = format!("clang-22 -ffp-contract=off -march={}", bench.march());
+    let peers = Peer::all(bench);
+    let march = format!("clang-22 {}", peers[0].clang_flags());
     let mut builds = vec![
         ("native", "clang-22 -ffp-contract=off -march=native".to_owned()),
         ("baseline", "clang-22".to_owned()),
         ("baseline again", "clang-22".to_owned()),
-        (bench.march(), march),
+        (peers[0].name(), march),
         ("tailor", "tailor-cc".to_owned()),
         ("clang clones", "clang-22 -ffp-contract=off -DHAND_MARKED".to_owned()),
     ];
@@ -41,6 +43,7 @@ pub fn run(bench: &Bench) -> Result<()> {
 
     let results = measure::self_timed(bench, &lines)?;
     columns[0] = "kernel".to_owned();
+    columns.push("tailor over best".to_owned());
     let mut table = Table::new(columns);
     for (index, native) in results[0].iter().enumerate() {
         ensure!(
@@ -48,10 +51,9 @@ pub fn run(bench: &Bench) -> Result<()> {
             "{} differs between builds",
             native.name
         );
-        table.row(
-            &native.name,
-            results[1..].iter().map(|samples| samples[index].time / native.time),
-        );
+        let time = |build: usize| results[build][index].time;
+        let over_native = (1..results.len()).map(|build| time(build) / native.time);
+        table.row(&native.name, over_native.chain([time(4) / time(1).min(time(3))]));
     }
     table.summarize();
     table.print("Loop kernels: time over that of clang 22 with `-march=native -ffp-contract=off`.");

@@ -2,6 +2,7 @@
 //!
 //! `tailor-cc`, `tailor-c++` and `tailor` are taken from the path.
 
+mod awkward;
 mod bench;
 mod chart;
 mod contest;
@@ -11,6 +12,7 @@ mod kernels;
 mod measure;
 mod overhead;
 mod packs;
+mod peer;
 mod rust;
 mod scaling;
 mod table;
@@ -24,6 +26,7 @@ type Section = fn(&Bench) -> Result<()>;
 
 const SECTIONS: &[(&str, Section)] = &[
     ("kernels", kernels::run),
+    ("awkward", awkward::run),
     ("overhead", overhead::run),
     ("workloads", workloads::plain),
     ("further", workloads::further),

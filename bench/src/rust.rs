@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::Bench;
 use crate::contest::{Contest, Entry, Tables};
+use crate::peer::Peer;
 
 const WORKLOADS: [&str; 3] = ["rs_bitset", "rs_image", "rs_ndarray"];
 
@@ -25,7 +26,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     if bench.shell("cargo multivers --version").is_ok() {
         peers.push((
             "multivers",
-            format!("cargo multivers --cpus x86-64,x86-64-v3,{}", bench.march()),
+            format!("cargo multivers --cpus x86-64,x86-64-v3,{}", Peer::all(bench)[0].cpu().0),
         ));
     }
     let mut tables = Tables::new(bench, &peers.iter().map(|(name, _)| *name).collect::<Vec<_>>());
@@ -33,15 +34,15 @@ pub fn run(bench: &Bench) -> Result<()> {
         bench.shell(&format!(
             "cargo fetch -q --locked --manifest-path \"$B/workloads/rust/{workload}/Cargo.toml\""
         ))?;
+        let for_level = |peer: &Peer| {
+            let command = format!("RUSTFLAGS='{}' cargo build -q --release", peer.rust_flags());
+            entry(workload, peer.name(), &command)
+        };
         let contest = Contest {
             name: workload.to_owned(),
             baseline: entry(workload, "baseline", "cargo build -q --release"),
             tailor: entry(workload, "tailor", "cargo tailor build -q --release"),
-            march: entry(
-                workload,
-                "march",
-                &format!("RUSTFLAGS=-Ctarget-cpu={} cargo build -q --release", bench.march()),
-            ),
+            peers: Peer::all(bench).iter().map(for_level).collect(),
             others: peers.iter().map(|(name, command)| entry(workload, name, command)).collect(),
             has_same_bits: true,
         };

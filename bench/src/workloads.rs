@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::MetadataCommand;
 
 use crate::contest::{Contest, Entry, Tables};
+use crate::peer::Peer;
 use crate::{Bench, bench};
 
 /// The variable in a workload's flags, the crate that bundles the library, and its folder there.
@@ -34,35 +35,37 @@ impl Workload {
 
     /// `flags` are for clang's builds and for tailor's.
     fn contest(&self, bench: &Bench, flags: [&str; 2]) -> Contest {
-        let march = |cpu| format!("{} -ffp-contract=off -march={cpu}", flags[0]);
+        let clang = |more: &str, name| self.entry(false, &format!("{} {more}", flags[0]), name);
         Contest {
             name: self.name.clone(),
             baseline: self.entry(false, flags[0], "baseline"),
             tailor: self.entry(true, flags[1], "tailor"),
-            march: self.entry(false, &march(bench.march()), "march"),
-            others: vec![self.entry(false, &march("native"), "native")],
+            peers: Peer::all(bench).iter().map(|it| clang(&it.clang_flags(), it.name())).collect(),
+            others: vec![clang("-ffp-contract=off -march=native", "native")],
             has_same_bits: true,
         }
     }
 }
 
 pub fn plain(bench: &Bench) -> Result<()> {
+    let (with_paths, without): (Vec<_>, _) =
+        workloads(bench, "workloads")?.into_iter().partition(|workload| workload.has_source_paths);
+    unflagged(bench, &without, "C and C++ libraries")?.chart(bench)?;
+    unflagged(bench, &with_paths, "Libraries that choose code by `#ifdef`,").map(drop)
+}
+
+fn unflagged(bench: &Bench, workloads: &[Workload], caption: &str) -> Result<Tables> {
     let mut tables = Tables::new(bench, &["native"]);
-    for workload in workloads(bench, "workloads")? {
+    for workload in workloads {
         tables.add(bench, &workload.contest(bench, ["", ""]))?;
     }
-    tables.print("C and C++ libraries at `-O2`, with no flag for tailor.");
-    tables.chart(bench)
+    tables.print(&format!("{caption} at `-O2`, with no flag for tailor."));
+    Ok(tables)
 }
 
 /// Libraries of other kinds, which show whether the rules hold beyond those that shaped them.
 pub fn further(bench: &Bench) -> Result<()> {
-    let mut tables = Tables::new(bench, &["native"]);
-    for workload in workloads(bench, "workloads/further")? {
-        tables.add(bench, &workload.contest(bench, ["", ""]))?;
-    }
-    tables.print("Further libraries at `-O2`, with no flag for tailor.");
-    Ok(())
+    unflagged(bench, &workloads(bench, "workloads/further")?, "Further libraries").map(drop)
 }
 
 pub fn reparsed(bench: &Bench) -> Result<()> {
