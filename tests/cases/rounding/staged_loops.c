@@ -27,6 +27,10 @@ static inline double below(long n) {
   EACH(reads_last_store, o[i + 1] = tailor_add_up(o[i] * 0.3, a[i]))                                   \
   EACH(reads_ahead, o[i] = tailor_add_up(o[i + 3] * 0.3, a[i]))                                        \
   EACH(reads_own_store, o[i] = a[i] * 0.7; o[i + 4000] = tailor_add_up(b[i] * 0.1, o[i]))              \
+  EACH(between_stores, o[i] = b[i]; ((double *)a)[i + 3000] = 2; t = 1 / o[i];                         \
+       o[i] = 3; ((double *)a)[i + 3000] = tailor_mul_up(t, 3.0))                                      \
+  EACH(behind_a_store, t = o[i] / 3; o[i + 1] = b[i]; ((double *)a)[i + 3000] = 2;                     \
+       o[i] = tailor_mul_up(t, 0.7))                                                                   \
   EACH(two_recurrences, s += a[i] * b[i]; t = tailor_add_up(t, s))                                     \
   EACH(early_sum, s = tailor_add_up(s, a[i]); o[i] = a[i] * 3)                                         \
   EACH(early_last_value, t = a[i] / 3; o[i] = tailor_mul_up(a[i], b[i]))                               \

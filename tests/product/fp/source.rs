@@ -65,7 +65,9 @@ fn the_pragma_survives_preprocessing_and_precompiled_headers() {
 
 #[test]
 fn bad_pragmas_and_missing_library_modes_are_located() {
-    let error = |source: &str| Sandbox::with("x.c", source).fails("tailor-cc -fopenmp -c x.c");
+    let error = |source: &str| {
+        Sandbox::with("x.c", source).fails("tailor-cc -fopenmp -fenable-matrix -c x.c")
+    };
     assert_matches(
         &error("#pragma STDC FENV_ROUND FE_UP\n"),
         "x.c:1:25: error: expected FE_TONEAREST",
@@ -88,6 +90,8 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
     );
     for update in [
         "#pragma omp atomic\nx += 0.1f;",
+        "#pragma omp atomic read\nx = *(double *)p;",
+        "#pragma omp atomic capture\n{ x = *(long *)p; *(long *)p = 0; }",
         "#pragma omp parallel reduction(+ : p[0:2])\np[0] = 0.1f;",
         "#pragma omp parallel reduction(+ : x)\nx += 0.1f;",
     ] {
@@ -96,6 +100,11 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
             "x.c:3:1: error: this atomic update or reduction cannot round",
         );
     }
+    let matrix = "typedef float square __attribute__((matrix_type(2, 2)));";
+    assert_matches(
+        &error(&format!("{up}{matrix}\nsquare f(square a) {{ return a * 3 + a * a; }}")),
+        "x.c:3:39: error: a product of matrices cannot round",
+    );
 }
 
 #[test]

@@ -12,11 +12,28 @@ using llvm::RoundingMode;
 
 namespace {
 
+/// Whether a floating type holds every value of another type.
+bool holdsAll(QualType To, QualType From, const ASTContext &Context) {
+  if (Context.hasSameUnqualifiedType(To, From))
+    return true;
+  if (!To->isRealFloatingType() || !From->isRealType())
+    return false;
+  const llvm::fltSemantics &Format = Context.getFloatTypeSemantics(To);
+  return From->isRealFloatingType()
+             ? llvm::APFloat::isRepresentableBy(Context.getFloatTypeSemantics(From), Format)
+             : Context.getIntWidth(From) <= llvm::APFloat::semanticsPrecision(Format);
+}
+
 /// Whether clang makes up floating-point arithmetic for a directive, which no marker can enclose.
 bool hidesArithmetic(const Stmt *S, const ASTContext &Context) {
   auto Rounds = [&](const Expr *E) { return holdsRounding(E, Context); };
+  auto Converts = [&](const Expr *From, const Expr *To) {
+    return From && To && isFloating(To->getType()) &&
+           !holdsAll(To->getType(), From->getType(), Context);
+  };
   if (auto *Atomic = dyn_cast<OMPAtomicDirective>(S))
-    return Rounds(Atomic->getUpdateExpr());
+    return Rounds(Atomic->getUpdateExpr()) || Converts(Atomic->getX(), Atomic->getV()) ||
+           Converts(Atomic->getExpr(), Atomic->getX());
   auto Combines = [&](const OMPClause *Clause) {
     auto *Reduction = dyn_cast<OMPReductionClause>(Clause);
     auto *OfTasks = dyn_cast<OMPTaskReductionClause>(Clause);
@@ -71,13 +88,20 @@ bool isExactConversion(const Stmt *S, const ASTContext &Context) {
   auto *Cast = dyn_cast<CastExpr>(S);
   if (!Cast || !Cast->getType()->isRealFloatingType())
     return false;
-  QualType From = Cast->getSubExpr()->getType(), To = Cast->getType();
-  if (isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(Cast->getSubExpr()->IgnoreParens()))
-    return true;
-  return From->isRealFloatingType()
-             ? Context.getFloatingTypeOrder(From, To) <= 0
-             : Context.getIntWidth(From) <=
-                   llvm::APFloat::semanticsPrecision(Context.getFloatTypeSemantics(To));
+  const Expr *From = Cast->getSubExpr();
+  return isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(From->IgnoreParens()) ||
+         holdsAll(Cast->getType(), From->getType(), Context);
+}
+
+/// Whether this multiplies two matrices, which LLVM expands too late for a mode.
+bool isMatrixProduct(const Stmt *S) {
+  auto *Binary = dyn_cast<BinaryOperator>(S);
+  auto IsMatrix = [](const Expr *E) {
+    auto *Matrix = E->getType()->getAs<MatrixType>();
+    return Matrix && isFloating(Matrix->getElementType());
+  };
+  return Binary && llvm::is_contained({BO_Mul, BO_MulAssign}, Binary->getOpcode()) &&
+         IsMatrix(Binary->getLHS()) && IsMatrix(Binary->getRHS());
 }
 
 } // namespace
@@ -100,6 +124,9 @@ void FloatChecker::visit(const Stmt *S, FPOptions Around) {
       refuse(S->getBeginLoc(),
              "this atomic update or reduction cannot round by '#pragma STDC FENV_ROUND'; use "
              "'+=' on an _Atomic variable, or in a critical section");
+    if (isMatrixProduct(S))
+      refuse(cast<Expr>(S)->getExprLoc(), "a product of matrices cannot round by '#pragma STDC "
+                                          "FENV_ROUND'; write it out by element");
     if (auto *Call = requiredTailCall(S); Call && libraryFunction(Call->getDirectCallee()))
       refuse(Call->getExprLoc(), "a call that rounds by '#pragma STDC FENV_ROUND' cannot be a "
                                  "tail call: the mode must be restored after it");

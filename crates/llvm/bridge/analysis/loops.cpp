@@ -77,10 +77,22 @@ bool tailor_loop_has_exact_count(RawHost *H, Loop *L) {
 bool tailor_loop_reads_own_stores(RawHost *H, Loop *L, LLVMValueRef Load) {
   const MemoryDepChecker &Checker =
       H->get<LoopAccessAnalysis>(functionOf(L)).getInfo(*L).getDepChecker();
-  return !Checker.getDependences() || any_of(*Checker.getDependences(), [&](const auto &Pair) {
-    return Pair.getDestination(Checker) == unwrap(Load) ||
-           (Pair.getSource(Checker) == unwrap(Load) && !Pair.isForward());
-  });
+  auto *Read = unwrap<LoadInst>(Load);
+  // LLVM lets a store through the same pointer stand for the load, and lists only its dependences.
+  auto IsTwin = [&](const Instruction *I) {
+    return isa<StoreInst>(I) && getLoadStorePointerOperand(I) == Read->getPointerOperand();
+  };
+  auto MayComeFirst = [&](const Instruction *I) {
+    return IsTwin(I) && (L->isLoopInvariant(Read->getPointerOperand()) ||
+                         !H->get<DominatorTreeAnalysis>(functionOf(L)).dominates(Read, I));
+  };
+  auto Feeds = [&](const MemoryDepChecker::Dependence &Pair) {
+    const Instruction *From = Pair.getSource(Checker), *To = Pair.getDestination(Checker);
+    return To == Read || (From == Read && !Pair.isForward()) ||
+           (isa<StoreInst>(From) && isa<StoreInst>(To) && (IsTwin(From) || IsTwin(To)));
+  };
+  return !Checker.getDependences() || any_of(*Checker.getDependences(), Feeds) ||
+         any_of(Checker.getMemoryInstructions(), MayComeFirst);
 }
 
 Loop *tailor_loop_version(RawHost *H, Loop *L) {

@@ -64,7 +64,10 @@ fn may_change_within(call: Inst, depth: u32) -> bool {
     }
     if callee.is_declaration() {
         let name = callee.name();
+        // Other code runs within some intrinsics, such as those that suspend a coroutine.
+        let is_closed = ["nocallback", "noreturn"].iter().any(|it| callee.attributes().has(it));
         let is_generic = callee.is_intrinsic()
+            && is_closed
             && !name.starts_with("llvm.x86.")
             && !name.starts_with("llvm.write_");
         let keeps = is_generic || name == "llvm.x86.sse.stmxcsr" || library::keeps_modes(&name);

@@ -19,7 +19,9 @@ pub fn is_sensitive(inst: Inst, operation: &Operation) -> bool {
         operation.op,
         Op::Round | Op::LRound | Op::LLRound | Op::FromUnsigned | Op::ToUnsigned
     );
-    (operation.rounds() || expands_to_arithmetic) && !is_embedded(inst)
+    // A loop's converted counter becomes a sum of its own, which gives -0 when rounding downward.
+    let may_be_counted = operation.op == Op::FromSigned && !operation.ty.is_vector();
+    (operation.rounds() || expands_to_arithmetic || may_be_counted) && !is_embedded(inst)
 }
 
 /// Lowers the operations whose static mode fits into the instruction.
