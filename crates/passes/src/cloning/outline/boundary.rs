@@ -88,9 +88,10 @@ pub(super) fn is_plain(ty: Type) -> bool {
         || matches!(ty.kind(), TypeKind::LLVMFloatTypeKind | TypeKind::LLVMDoubleTypeKind)
 }
 
-/// Under `-fzero-call-used-regs`, LLVM clears a byte that is returned in any register but the first.
+/// Whether a result comes back unharmed in a register. The x87's would quiet a signaling NaN, and
+/// `-fzero-call-used-regs` clears a byte in any but the first.
 pub(super) fn is_returned(ty: Type) -> bool {
-    is_plain(ty) && ty.int_bits().is_none_or(|bits| bits > 8)
+    ty.is_pointer() || ty.int_bits().is_some_and(|bits| (9..=64).contains(&bits))
 }
 
 fn is_telling(inst: Inst) -> bool {

@@ -15,13 +15,12 @@ pub fn is_embedded(inst: Inst) -> bool {
 
 /// Whether a plain operation, or the back end's expansion of it, can depend on the mode.
 pub fn is_sensitive(inst: Inst, operation: &Operation) -> bool {
+    // LLVM turns a signed conversion into an unsigned one, and that of a loop's counter into a sum.
     let expands_to_arithmetic = matches!(
         operation.op,
-        Op::Round | Op::LRound | Op::LLRound | Op::FromUnsigned | Op::ToUnsigned
+        Op::Round | Op::LRound | Op::LLRound | Op::FromSigned | Op::FromUnsigned | Op::ToUnsigned
     );
-    // A loop's converted counter becomes a sum of its own, which gives -0 when rounding downward.
-    let may_be_counted = operation.op == Op::FromSigned && !operation.ty.is_vector();
-    (operation.rounds() || expands_to_arithmetic || may_be_counted) && !is_embedded(inst)
+    (operation.rounds() || expands_to_arithmetic) && !is_embedded(inst)
 }
 
 /// Lowers the operations whose static mode fits into the instruction.
