@@ -59,8 +59,9 @@ impl<'a, 'm> Judge<'a, 'm> {
         }
         let kept = self.gains(copy, heat, crossing, size);
         let &(_, saved) = kept.last()?;
+        let usual = trial::usual_trips(at);
         let trips = heat::counted_trips(self.cx, self.analysis, at)
-            .unwrap_or(at.max_trips().unwrap_or(trial::TRIPS).min(trial::TRIPS).into());
+            .unwrap_or(at.max_trips().unwrap_or(usual).min(usual).into());
         let is_guarded = at.is_innermost() && at.fixed_trips().is_none() && at.has_exact_count();
         let min_trips =
             (1..).find(|&least| f64::from(least) * (saved + crossing) >= crossing * trips);

@@ -76,7 +76,7 @@ impl Prices {
                 .collect(),
             register_bits: level_bits.into(),
             branches_to_select_floats: lacks("avx512f"),
-            multiplies_lanes: !lacks("sse4.1"),
+            has_sse41: !lacks("sse4.1"),
             overwrites_operands: lacks("avx"),
             shifts_by_one_register: lacks("bmi2"),
         };
@@ -113,7 +113,8 @@ struct Pricer<'c, 'm> {
     register_bits: u64,
     /// x86 has no conditional move of a float until it has mask registers.
     branches_to_select_floats: bool,
-    multiplies_lanes: bool,
+    /// It multiplies 32-bit lanes, and loads any element into a lane.
+    has_sse41: bool,
     /// An SSE instruction puts its result in place of an operand, and cannot broadcast as it loads.
     overwrites_operands: bool,
     /// Before BMI2, a count must be moved to `cl`.
@@ -126,7 +127,7 @@ impl<'m> Pricer<'_, 'm> {
         if is_dot_product(inst) {
             return self.registers(ty);
         }
-        if only_feeds_dot_products(inst) {
+        if only_feeds_dot_products(inst) || is_stride(inst) {
             return 0.0;
         }
         if let Some(weight) = float_weight(inst) {
@@ -135,6 +136,9 @@ impl<'m> Pricer<'_, 'm> {
         if inst.opcode() == Opcode::LLVMSelect && ty.is_float() {
             let branches = self.branches_to_select_floats && !selects_by_own_comparison(inst);
             return if branches { DATA_BRANCH } else { 2.0 };
+        }
+        if self.has_sse41 && inserts_load(inst) {
+            return self.shuffle_price(inst).unwrap_or(1.0);
         }
         if let Some(weight) = self.lane_weight(inst) {
             return weight * self.registers(ty);
@@ -219,7 +223,7 @@ impl<'m> Pricer<'_, 'm> {
                 Some(1.0)
             }
             Opcode::LLVMMul if bits == 16 => Some(1.0),
-            Opcode::LLVMMul if bits == 32 && self.multiplies_lanes => Some(2.0),
+            Opcode::LLVMMul if bits == 32 && self.has_sse41 => Some(2.0),
             Opcode::LLVMShl | Opcode::LLVMLShr if bits == 16 && inst.operand(1).is_constant() => {
                 Some(1.0)
             }
@@ -250,6 +254,27 @@ fn float_weight(inst: Inst) -> Option<f64> {
     (is_common(inst.ty().scalar()) && is_common(inst.operand(0).ty().scalar())).then_some(weight)
 }
 
+/// Whether this scales a loop's counter for an address. The code generator steps a pointer instead.
+fn is_stride<'m>(inst: Inst<'m>) -> bool {
+    use Opcode::*;
+    let is = |value: Value, opcode| value.as_inst().is_some_and(|it| it.opcode() == opcode);
+    let is_counter = |value: Value<'m>| match value.as_inst() {
+        Some(step) if matches!(step.opcode(), LLVMAdd | LLVMOr) => {
+            is(step.operand(0), LLVMPHI) && step.operand(1).is_constant()
+        }
+        _ => is(value, LLVMPHI),
+    };
+    let scales = |product: Inst<'m>| {
+        product.opcode() == LLVMMul
+            && product.ty().int_bits().is_some()
+            && product.operands().any(is_counter)
+            && product.users().into_iter().all(|user| is(user, LLVMGetElementPtr))
+    };
+    scales(inst)
+        || (is_counter(*inst)
+            && inst.users().into_iter().all(|user| user.as_inst().is_some_and(scales)))
+}
+
 /// LLVM forms one only where a single instruction widens, multiplies and adds.
 fn is_dot_product(inst: Inst) -> bool {
     inst.intrinsic_name() == Some("llvm.vector.partial.reduce.add")
@@ -274,6 +299,13 @@ fn selects_by_own_comparison(select: Inst) -> bool {
     let condition =
         select.operand(0).as_inst().filter(|condition| condition.opcode() == Opcode::LLVMFCmp);
     condition.is_some_and(|comparison| comparison.operand(0).ty() == select.ty())
+}
+
+/// LLVM prices each lane of an upper half as if the half were taken out and put back for it.
+fn inserts_load(inst: Inst) -> bool {
+    inst.opcode() == Opcode::LLVMInsertElement
+        && inst.operand(2).is_constant()
+        && inst.operand(1).as_inst().is_some_and(|source| source.opcode() == Opcode::LLVMLoad)
 }
 
 fn broadcasts_load(shuffle: Inst) -> bool {

@@ -1,7 +1,7 @@
 //! What code really costs on a target: a copy is vectorized, priced and thrown away.
 
 use tailor_llvm::pass::{Hook, Vectorizers};
-use tailor_llvm::{Function, Loop, Opcode};
+use tailor_llvm::{Function, Inst, Loop, Opcode};
 use tailor_model::target::Target;
 
 use super::price::Prices;
@@ -11,8 +11,8 @@ use crate::cloning::vectorizable;
 use crate::ir::{hints, weights};
 use crate::pass::Context;
 
-/// How often a loop runs in a trial, unless its code or a profile says otherwise.
-pub const TRIPS: u32 = 512;
+/// How often a loop over words runs in a trial, unless its code or a profile says otherwise.
+const TRIPS: u32 = 512;
 
 /// The same for a loop around another, and for one that runs until it finds something.
 const FEW_TRIPS: u32 = 16;
@@ -101,9 +101,24 @@ fn vectorizers(on: Vectorizers) -> impl Iterator<Item = &'static str> {
     [loops, CLEAN_UP].into_iter().chain(on.blocks.then_some("slp-vectorizer,vector-combine"))
 }
 
+/// A loop over narrower elements is taken to cover as many bytes.
+pub fn usual_trips<'m>(at: Loop<'_, 'm>) -> u32 {
+    let module = at.header().function().module();
+    let bits = |inst: Inst<'m>| match inst.opcode() {
+        Opcode::LLVMLoad => module.bits_of(inst.ty()),
+        Opcode::LLVMStore => module.bits_of(inst.operand(0).ty()),
+        _ => None,
+    };
+    match at.insts().filter_map(bits).max() {
+        Some(..=8) => 4 * TRIPS,
+        Some(..=16) => 2 * TRIPS,
+        _ => TRIPS,
+    }
+}
+
 fn assume_trips(at: Loop) {
     let usual = if at.is_innermost() && (at.is_countable() || vectorizable::has_lanes(at)) {
-        TRIPS
+        usual_trips(at)
     } else {
         FEW_TRIPS
     };

@@ -143,7 +143,7 @@ fn guard<'m>(stores: &[Inst<'m>]) {
         let masks = stores.iter().map(|&store| mask(store));
         let joint =
             masks.reduce(|all, next| builder.binary(opcode, all, next)).unwrap_or(mask(first));
-        let bits = builder.cast(Opcode::LLVMBitCast, builder.freeze(joint), lanes);
+        let bits = builder.cast(Opcode::LLVMBitCast, joint, lanes);
         builder.compare(IntPredicate::LLVMIntEQ, bits, with)
     };
     let (some, all) = (function.add_block(), function.add_block());
