@@ -49,9 +49,8 @@ impl Tables {
         let [baseline, ours] = [build(bench, &contest.baseline)?, build(bench, &contest.tailor)?];
         self.costs
             .row(&contest.name, ours.iter().zip(baseline).map(|(ours, baseline)| ours / baseline));
-        for entry in contest.others.iter().chain(&contest.peers) {
-            bench.shell(&entry.build)?;
-        }
+        let rivals: Vec<_> = contest.others.iter().chain(&contest.peers).collect();
+        measure::at_once(&rivals, |entry| bench.shell(&entry.build))?;
 
         let run = |entry: &Entry| format!("./{}", entry.program);
         let capped = |level: &str| format!("TAILOR_CPU={level} {}", run(&contest.tailor));
@@ -61,7 +60,7 @@ impl Tables {
         for (peer, entry) in Peer::all(bench).iter().zip(&contest.peers) {
             lines.extend([run(entry), capped(peer.name())]);
         }
-        let runs = measure::whole(bench, bench.rounds, &lines)?;
+        let runs = measure::side_by_side(bench, &lines)?;
         let ratios: Vec<_> = runs[1..].iter().map(|(time, _)| time / runs[0].0).collect();
         let (single, pairs) = ratios.split_at(first_pair);
         let paired = pairs.chunks(2).flat_map(|pair| Peer::ratios(pair[0], pair[1]));

@@ -1,5 +1,6 @@
 //! Timing. Rivals run in turn, round after round, so that a slow spell of the machine meets them
-//! all, and each keeps its best time, since noise only ever adds.
+//! all, and each keeps its best time, since noise only ever adds. Programs that run for longer
+//! than such spells take their turns by sharing a core.
 
 use std::time::Instant;
 
@@ -56,6 +57,37 @@ pub fn whole(bench: &Bench, rounds: usize, lines: &[String]) -> Result<Vec<(f64,
         }
     }
     Ok(best)
+}
+
+/// For each program, its CPU seconds over all rounds, and its output.
+///
+/// In a round they all run at once on one core, where the scheduler alternates them every few milliseconds.
+pub fn side_by_side(bench: &Bench, programs: &[String]) -> Result<Vec<(f64, String)>> {
+    let core = bench.shell("taskset -cp $$ | grep -o '[0-9]*$'")?;
+    let timed = |program: &String| {
+        let line = format!("taskset -c {} env {program}", core.trim());
+        let text = bench.shell(&format!("TIMEFORMAT=$'\\n%3U %3S'; {{ time {line}; }} 2>&1"))?;
+        let (output, times) = text.trim_end().rsplit_once('\n').context("bash gave no times")?;
+        let seconds = times.split(' ').map(str::parse::<f64>).sum::<Result<f64, _>>()?;
+        Ok((seconds, output.to_owned()))
+    };
+    let mut totals = vec![(0.0, String::new()); programs.len()];
+    for _ in 0..bench.rounds {
+        for (total, (seconds, output)) in totals.iter_mut().zip(at_once(programs, timed)?) {
+            *total = (total.0 + seconds, output);
+        }
+    }
+    Ok(totals)
+}
+
+pub fn at_once<T: Sync, R: Send>(
+    items: &[T],
+    job: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = items.iter().map(|item| scope.spawn(|| job(item))).collect();
+        threads.into_iter().map(|thread| thread.join().expect("a job does not panic")).collect()
+    })
 }
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {

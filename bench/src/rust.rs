@@ -14,7 +14,7 @@ const MARK_MAIN: &str = r#"cargo add -q multiversion@0.8
 
 fn entry(workload: &str, program: &str, command: &str) -> Entry {
     let build = format!(
-        "unset RUSTFLAGS CARGO_TARGET_DIR; rm -rf crate; cp -r \"$B/workloads/rust/{workload}\" crate; cd crate
+        "unset RUSTFLAGS CARGO_TARGET_DIR; rm -rf {program}.d; cp -r \"$B/workloads/rust/{workload}\" {program}.d; cd {program}.d
          {command}
          cp \"$(find target -type f -name {workload} -printf '%T@ %p\\n' | sort -n | tail -n 1 | cut -d' ' -f2-)\" ../{program}"
     );
