@@ -22,7 +22,7 @@ pub mod pass;
 pub mod target;
 mod transform;
 
-pub use analysis::{Analysis, BlockFlow, Loop, Prototype, Recurrence};
+pub use analysis::{Analysis, BlockFlow, Loop, Prototype, Recurrence, mixed_accesses};
 pub use ir::{
     Attribute, Attributes, Block, Builder, CallingConvention, Function, Global, HiddenAccess, Inst,
     IntPredicate, Linkage, Metadata, Module, Opcode, Ordering, ProfileSummary, RealPredicate,

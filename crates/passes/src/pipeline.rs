@@ -47,6 +47,7 @@ const PEEPHOLE: &[FunctionPass] =
 const EARLY: &[Pass] = &[
     fp::RELEASE,
     fp::WIDEN_ALL,
+    cloning::OVERLAPS,
     // Clone the rest.
     cloning::POSTPONED,
     cloning::ROOTS,

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use llvm_sys::prelude::*;
 
-use super::Analysis;
+use super::{Analysis, mixed_accesses};
 use crate::ir::{Block, Inst, Metadata, Opcode, Value};
 use crate::pass::RawHost;
 
@@ -151,7 +151,16 @@ impl<'m> Loop<'_, 'm> {
     /// Whether the loop's memory accesses allow vectorizing, with run-time checks if need be.
     /// False for a loop that is not in `loop-simplify` form.
     pub fn memory_vectorizes(self) -> bool {
-        unsafe { tailor_loop_memory_vectorizes(self.host, self.raw) }
+        !self.has_hidden_overlap() && unsafe { tailor_loop_memory_vectorizes(self.host, self.raw) }
+    }
+
+    /// Whether accesses through one pointer reach into another iteration's. LLVM looks at only one
+    /// of them, and so may find no dependence.
+    pub fn has_hidden_overlap(self) -> bool {
+        let is_past_step = |(access, bytes): (Inst<'m>, u64)| {
+            self.stride(access).is_none_or(|stride| stride.unsigned_abs() < bytes)
+        };
+        mixed_accesses(self.insts()).into_iter().any(is_past_step)
     }
 
     /// Whether the loop is in `loop-simplify` form, leaves only from its latch, and its count is known on entry.

@@ -10,3 +10,4 @@ pub use flow::BlockFlow;
 pub use function::Analysis;
 pub use library::Prototype;
 pub use loops::{Loop, Recurrence};
+pub use values::mixed_accesses;

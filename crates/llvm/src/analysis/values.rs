@@ -1,9 +1,11 @@
 //! What is known of a function's values, and of the memory that they point to.
 
+use std::collections::HashMap;
+
 use llvm_sys::prelude::*;
 
 use super::Analysis;
-use crate::ir::{Inst, Value};
+use crate::ir::{Inst, Opcode, Type, Value};
 use crate::pass::RawHost;
 
 unsafe extern "C" {
@@ -21,6 +23,26 @@ unsafe extern "C" {
     );
     fn tailor_accessed_object(access: LLVMValueRef) -> LLVMValueRef;
     fn tailor_may_touch(host: *mut RawHost, inst: LLVMValueRef, object: LLVMValueRef) -> bool;
+}
+
+/// For each pointer that is stored through and accessed in several sizes, an access and the most bytes.
+pub fn mixed_accesses<'m>(insts: impl Iterator<Item = Inst<'m>>) -> Vec<(Inst<'m>, u64)> {
+    let mut by_pointer: HashMap<Value, Vec<(Inst, Type)>> = HashMap::new();
+    for inst in insts {
+        let (pointer, ty) = match inst.opcode() {
+            Opcode::LLVMLoad => (inst.operand(0), inst.ty()),
+            Opcode::LLVMStore => (inst.operand(1), inst.operand(0).ty()),
+            _ => continue,
+        };
+        by_pointer.entry(pointer).or_default().push((inst, ty));
+    }
+    let widest = |all: Vec<(Inst<'m>, Type<'m>)>| {
+        let (store, _) = all.iter().find(|(inst, _)| inst.opcode() == Opcode::LLVMStore)?;
+        let sizes = || all.iter().filter_map(|&(_, ty)| store.function().module().bits_of(ty));
+        let most = sizes().max()?;
+        (sizes().min()? != most).then_some((*store, most.div_ceil(8)))
+    };
+    by_pointer.into_values().filter(|all| all.len() > 1).filter_map(widest).collect()
 }
 
 impl<'m> Inst<'m> {

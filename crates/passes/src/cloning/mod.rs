@@ -24,5 +24,5 @@ pub use apply::marked::{MARKED, POSTPONED};
 pub use apply::prepare::PREPARE;
 pub use decide::obstacle::absolute as obstacle;
 pub use object::{ANNOUNCE, anchor_records};
-pub use restrain::{HOLD, RESTRAIN};
+pub use restrain::{HOLD, OVERLAPS, RESTRAIN};
 pub use tune::{MASKED_STORES, ROOTS};

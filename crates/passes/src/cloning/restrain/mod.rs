@@ -3,10 +3,12 @@
 mod alignment;
 mod bfloat;
 mod conversions;
+mod overlaps;
 mod routines;
 mod unwinding;
 mod widths;
 
+pub use overlaps::OVERLAPS;
 use tailor_llvm::Function;
 use tailor_model::features::FeatureSet;
 use tailor_model::target::DEFAULT;
