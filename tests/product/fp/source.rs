@@ -100,6 +100,16 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
             "x.c:3:1: error: this atomic update or reduction cannot round",
         );
     }
+    assert_matches(
+        &error(&format!("{up}void f(_Atomic int *p, float x) {{ *p += x; }}")),
+        "x.c:2:38: error: this update of an atomic integer cannot round",
+    );
+    let in_clones = error(
+        "#pragma STDC FENV_ROUND FE_TONEARESTFROMZERO
+         __attribute__((clone)) double f(__int128 x) { return x; }",
+    );
+    let mut refusals = in_clones.lines().filter(|line| line.contains("i128 is too wide"));
+    assert!(refusals.clone().count() > 0 && refusals.all(|line| line.starts_with("x.c:2:")));
     let matrix = "typedef float square __attribute__((matrix_type(2, 2)));";
     assert_matches(
         &error(&format!("{up}{matrix}\nsquare f(square a) {{ return a * 3 + a * a; }}")),

@@ -104,6 +104,15 @@ bool isMatrixProduct(const Stmt *S) {
          IsMatrix(Binary->getLHS()) && IsMatrix(Binary->getRHS());
 }
 
+/// Clang computes `+=` and `-=` on an atomic integer in the integer's type, whatever the operand's.
+bool truncatesOperand(const Stmt *S) {
+  auto *Update = dyn_cast<CompoundAssignOperator>(S);
+  auto *Atomic = Update ? Update->getLHS()->getType()->getAs<AtomicType>() : nullptr;
+  return Atomic && Atomic->getValueType()->isIntegerType() &&
+         llvm::is_contained({BO_AddAssign, BO_SubAssign}, Update->getOpcode()) &&
+         isFloating(Update->getComputationResultType());
+}
+
 } // namespace
 
 void FloatChecker::check(Decl *D) {
@@ -124,6 +133,10 @@ void FloatChecker::visit(const Stmt *S, FPOptions Around) {
       refuse(S->getBeginLoc(),
              "this atomic update or reduction cannot round by '#pragma STDC FENV_ROUND'; use "
              "'+=' on an _Atomic variable, or in a critical section");
+    if (truncatesOperand(S))
+      refuse(cast<Expr>(S)->getExprLoc(),
+             "this update of an atomic integer cannot round by '#pragma STDC FENV_ROUND'; convert "
+             "the operand to an integer");
     if (isMatrixProduct(S))
       refuse(cast<Expr>(S)->getExprLoc(), "a product of matrices cannot round by '#pragma STDC "
                                           "FENV_ROUND'; write it out by element");

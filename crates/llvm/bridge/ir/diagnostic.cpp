@@ -92,7 +92,10 @@ void tailor_diagnose(LLVMValueRef Place, Severity Kind, Str Message) {
   auto &Context = F.getContext();
   if (Kind == Severity::Error || Kind == Severity::Warning) {
     auto Level = Kind == Severity::Error ? DS_Error : DS_Warning;
-    Context.diagnose(DiagnosticInfoUnsupported(F, Message.ref(), Location, Level));
+    // Without a line, clang finds the place by the symbol, and it knows no clone's.
+    Function *Source = F.getParent()->getFunction(F.getName().split('.').first);
+    Context.diagnose(
+        DiagnosticInfoUnsupported(Source ? *Source : F, Message.ref(), Location, Level));
   } else if (F.empty() || !tailor_wants_remarks(wrap(&Context), Kind)) {
     return;
   } else if (Kind == Severity::Passed) {

@@ -1,7 +1,7 @@
 //! Replaces carriers by instructions that the back end keeps in place.
 
 use tailor_llvm::{Builder, Function, HiddenAccess, Inst, Opcode, Value};
-use tailor_model::fp::{FastMath, FunctionEnv, Op};
+use tailor_model::fp::{FastMath, Format, FunctionEnv, Op};
 
 use super::super::operation::{Emitter, Operation, negated, passes_floats, replace};
 use super::super::{carrier, function_env};
@@ -69,6 +69,10 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool, is_li
             }
             Op::Class(_) => emitter.plain(&operation).into(),
             Op::Other(_) | Op::Canonicalize => pinned(&emitter, operation, target),
+            // No back end has all of this type's constrained operations.
+            _ if operation.formats().any(|format| format == Format::BFloat) => {
+                pinned(&emitter, operation, target)
+            }
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
                 pinned(&emitter, operation, target)
             }

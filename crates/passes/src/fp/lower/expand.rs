@@ -1,5 +1,7 @@
 //! Rewrites the operations that a target lacks into ones that it has.
 
+use std::collections::HashSet;
+
 use tailor_llvm::{Function, Inst, IntPredicate, Opcode, Severity, Type, Value};
 use tailor_model::fp::{Env, FastMath, Format, Op, Predicate, Rounding};
 
@@ -13,6 +15,8 @@ use crate::ir::float::format;
 pub fn run(function: Function, target: &dyn Target) {
     let mut pending: Vec<Inst> =
         function.insts().filter(|&inst| carrier::is_carrier(inst)).collect();
+    // Unrolling may have made many copies of an operation.
+    let mut reported = HashSet::new();
     while let Some(inst) = pending.pop() {
         let Some(operation) = carrier::read(inst) else { continue };
         let expander = Expander { emitter: Emitter::before(inst), target, made: Vec::new().into() };
@@ -20,7 +24,9 @@ pub fn run(function: Function, target: &dyn Target) {
             Ok(None) => {}
             Ok(Some(value)) => replace(inst, value),
             Err(message) => {
-                inst.report(Severity::Error, &message);
+                if reported.insert(message.clone()) {
+                    inst.report(Severity::Error, &message);
+                }
                 replace(inst, expander.emitter.plain(&operation));
             }
         }
