@@ -5,11 +5,21 @@
 enum { SYS_OPENAT = 56, SYS_CLOSE = 57, SYS_READ = 63, SYS_HWPROBE = 258, OPEN_CLOEXEC = 02000000 };
 
 INLINE long system_call(long number, long first, long second, long third) {
-  register long a7 __asm__("a7") = number, a0 __asm__("a0") = first;
-  register long a1 __asm__("a1") = second, a2 __asm__("a2") = third;
-  register long a3 __asm__("a3") = 0, a4 __asm__("a4") = 0;
-  __asm__ volatile("ecall" : "+r"(a0) : "r"(a7), "r"(a1), "r"(a2), "r"(a3), "r"(a4) : "memory");
-  return a0;
+  // The program may have reserved any register, so each gets its value back.
+  long result;
+  __asm__ volatile("addi sp, sp, -80;"
+                   "sd %1, 0(sp); sd %2, 8(sp); sd %3, 16(sp); sd %4, 24(sp);"
+                   "sd a0, 32(sp); sd a1, 40(sp); sd a2, 48(sp);"
+                   "sd a3, 56(sp); sd a4, 64(sp); sd a7, 72(sp);"
+                   "ld a7, 0(sp); ld a0, 8(sp); ld a1, 16(sp); ld a2, 24(sp); li a3, 0; li a4, 0;"
+                   "ecall; sd a0, 0(sp);"
+                   "ld a0, 32(sp); ld a1, 40(sp); ld a2, 48(sp);"
+                   "ld a3, 56(sp); ld a4, 64(sp); ld a7, 72(sp);"
+                   "ld %0, 0(sp); addi sp, sp, 80"
+                   : "=r"(result)
+                   : "r"(number), "r"(first), "r"(second), "r"(third)
+                   : "memory");
+  return result;
 }
 
 #include "system.h"

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Once;
 
-use tailor_llvm::pass::{Hook, Host, Plugin, Unit};
+use tailor_llvm::pass::{Hook, Host, Plugin, Sectioning, Unit};
 use tailor_llvm::{Function, Module};
 
 use crate::pass::{self, Context, FunctionPass, Pass, When};
@@ -178,8 +178,8 @@ impl Plugin for Tailor {
         pass.zip(context(host, parameters)).is_some_and(|(pass, cx)| pass.apply(&cx, function))
     }
 
-    fn before_code_generation(&self, module: Module, has_function_sections: bool) {
-        cloning::anchor_records(module, has_function_sections);
+    fn before_code_generation(&self, module: Module, sectioning: Sectioning) {
+        cloning::anchor_records(module, sectioning);
     }
 }
 

@@ -97,6 +97,11 @@ bool tailor::tailor_has_function_sections(TargetMachine *Machine) {
   return Machine->getFunctionSections();
 }
 
+bool tailor::tailor_has_block_sections(TargetMachine *Machine) {
+  return Machine->getBBSectionsType() != BasicBlockSection::None ||
+         Machine->Options.EnableMachineFunctionSplitter;
+}
+
 void tailor::tailor_register_callbacks(PassBuilder *Host) {
   PassBuilder &Builder = *Host;
   auto Stage = [&Builder](Hook At) {

@@ -5,4 +5,4 @@ mod plugin;
 
 pub(crate) use host::RawHost;
 pub use host::{Hook, Host, Phase, Vectorizers};
-pub use plugin::{Plugin, PluginInfo, Unit};
+pub use plugin::{Plugin, PluginInfo, Sectioning, Unit};

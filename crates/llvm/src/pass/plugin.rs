@@ -19,6 +19,15 @@ enum RawTargetMachine {}
 unsafe extern "C" {
     fn tailor_register_callbacks(builder: *mut RawPassBuilder);
     fn tailor_has_function_sections(machine: *mut RawTargetMachine) -> bool;
+    fn tailor_has_block_sections(machine: *mut RawTargetMachine) -> bool;
+}
+
+/// What gets a section of its own in an object.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Sectioning {
+    File,
+    Functions,
+    Blocks,
 }
 
 /// What a pass runs on.
@@ -42,7 +51,7 @@ pub trait Plugin: Sync {
     fn run_on_function<'m>(&self, host: &Host<'m>, function: Function<'m>, element: &str) -> bool;
 
     /// Sees a module that is about to become machine code, and not one that is written as IR.
-    fn before_code_generation(&self, module: Module, has_function_sections: bool);
+    fn before_code_generation(&self, module: Module, sectioning: Sectioning);
 }
 
 static PLUGIN: OnceLock<&'static dyn Plugin> = OnceLock::new();
@@ -95,8 +104,14 @@ extern "C" fn before_code_generation(
     _output: *mut c_void,
 ) -> bool {
     contain(|| {
-        let has_function_sections = unsafe { tailor_has_function_sections(machine) };
-        plugin().before_code_generation(Module::new(module), has_function_sections);
+        let sectioning = if unsafe { tailor_has_block_sections(machine) } {
+            Sectioning::Blocks
+        } else if unsafe { tailor_has_function_sections(machine) } {
+            Sectioning::Functions
+        } else {
+            Sectioning::File
+        };
+        plugin().before_code_generation(Module::new(module), sectioning);
         false
     })
 }

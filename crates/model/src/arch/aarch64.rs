@@ -30,6 +30,7 @@ pub static AARCH64: Architecture = Architecture {
     lists_absent_features: false,
     has_ordered_reductions: true,
     forwards_variadic: true,
+    call_registers: &["x1", "x2", "x3", "x4", "x5", "x6", "x7"],
 };
 
 const AT_HWCAP: u32 = 16;

@@ -57,6 +57,8 @@ pub struct Architecture {
     pub has_ordered_reductions: bool,
     /// The back end can pass variadic arguments on in a tail call.
     pub forwards_variadic: bool,
+    /// The registers that `-ffixed-` can reserve, although a call may need them.
+    pub call_registers: &'static [&'static str],
 }
 
 #[derive(Debug)]

@@ -29,6 +29,7 @@ pub static RISCV64: Architecture = Architecture {
     lists_absent_features: true,
     has_ordered_reductions: true,
     forwards_variadic: false,
+    call_registers: &["x1", "x2", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17"],
 };
 
 /// Stands for whether the kernel lets this process use vectors, which only `AT_HWCAP` tells.

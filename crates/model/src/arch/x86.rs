@@ -87,6 +87,7 @@ pub static X86_64: Architecture = Architecture {
     lists_absent_features: false,
     has_ordered_reductions: false,
     forwards_variadic: true,
+    call_registers: &[],
 };
 
 /// SSE2 rounds each operation where the x87 keeps extra bits, so it is the `vector_base` here:

@@ -28,8 +28,12 @@ const CONSTRAINTS: [&str; 8] = [
 ];
 
 /// The attributes that protect all of a program's branches and returns.
-const PROTECTIONS: [&str; 3] =
-    ["branch-target-enforcement", "sign-return-address", "sign-return-address-key"];
+const PROTECTIONS: [&str; 4] = [
+    "fn_ret_thunk_extern",
+    "branch-target-enforcement",
+    "sign-return-address",
+    "sign-return-address-key",
+];
 
 #[derive(Clone, Copy)]
 pub struct Runtime<'m> {
@@ -45,7 +49,8 @@ impl<'m> Runtime<'m> {
         let features = features(cx, machine);
         // A freestanding program may be cut out of its file by a list of sections.
         let is_hosted = !is_freestanding(asker);
-        let protections = PROTECTIONS.map(|name| asker.attributes().text(name));
+        let protections =
+            PROTECTIONS.map(|name| (asker.attributes().has(name), asker.attributes().text(name)));
         let keeps_vectors = keeps_vectors(cx, machine, asker);
         // Objects share one copy only if they agree on all of it, so any two releases can be linked together.
         let settings = format!("{features:?} {protections:?} {is_hosted} {keeps_vectors}");

@@ -5,7 +5,7 @@ use tailor_llvm::{Block, CallingConvention, Function, Inst, Loop, Opcode, Slot, 
 use super::{assembly, reordering, routines};
 use crate::arch::Machine;
 use crate::cloning::outline::lifetime_of;
-use crate::ir::{Facts, names};
+use crate::ir::{Facts, names, target};
 use crate::pass::Context;
 use crate::{abi, fp};
 
@@ -133,11 +133,19 @@ pub fn to_any_part(machine: &Machine, function: Function) -> Option<&'static str
         Some("SSE2 would change the x87's results, which only marking it allows")
     } else if !has_vector_base || function.attributes().has("noimplicitfloat") {
         Some("it is compiled without vector registers")
+    } else if reserves_call_register(machine, function) {
+        Some("a register that calls need is reserved")
     } else if function.has_fact(names::OWN_TARGET) {
         Some("it has a target of its own")
     } else {
         function.section().map(|_| "it is placed in a section of its own")
     }
+}
+
+fn reserves_call_register(machine: &Machine, function: Function) -> bool {
+    let features = target::features(function).unwrap_or_default();
+    let mut reserved = features.split(',').filter_map(|it| it.strip_prefix("+reserve-"));
+    reserved.any(|name| machine.arch.call_registers.contains(&name))
 }
 
 /// Why only this function's loops are cloned unasked, whatever they compute.

@@ -1,6 +1,7 @@
 //! Has each function refer to its records, by a relocation that changes no byte. A record's section
 //! says which code it belongs to, but gold and mold keep only the sections that are referred to.
 
+use tailor_llvm::pass::Sectioning;
 use tailor_llvm::{Builder, Function, Module};
 use tailor_model::arch::Triple;
 use tailor_model::record::{SECTION, TARGETS_SECTION};
@@ -9,8 +10,12 @@ use super::records::{sections, symbol};
 use crate::ir::{self, Facts, names};
 
 /// The reference is inline assembly, which would hinder any later optimizer, so it comes last.
-pub fn add_all(module: Module, has_function_sections: bool) {
-    module.definitions().into_iter().for_each(|function| _ = add(function, has_function_sections));
+pub fn add_all(module: Module, sectioning: Sectioning) {
+    // The sections of a function in parts are numbered, so no name could tell one.
+    if sectioning != Sectioning::Blocks {
+        let are_apart = sectioning == Sectioning::Functions;
+        module.definitions().into_iter().for_each(|function| _ = add(function, are_apart));
+    }
 }
 
 /// A link without these passes generates the code, so those functions that it will not inline get theirs now.
