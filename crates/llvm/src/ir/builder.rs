@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use llvm_sys::LLVMInlineAsmDialect;
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
+use llvm_sys::debuginfo::{
+    LLVMDIBuilderCreateDebugLocation, LLVMGetSubprogram, LLVMInstructionGetDebugLoc,
+};
 use llvm_sys::prelude::*;
 
 use super::{Block, Function, Inst, IntPredicate, Opcode, RealPredicate, Type, Value};
@@ -66,7 +68,18 @@ impl<'m> Builder<'m> {
 
     /// Gives what is inserted the source location of `inst`.
     pub fn located_at(self, inst: Inst<'m>) -> Self {
-        unsafe { LLVMSetCurrentDebugLocation2(self.0, LLVMInstructionGetDebugLoc(inst.0)) };
+        unsafe {
+            let function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(self.0));
+            let (scope, mut location) =
+                (LLVMGetSubprogram(function), LLVMInstructionGetDebugLoc(inst.0));
+            // A call must have one, if only line 0.
+            if location.is_null() && !scope.is_null() {
+                let context = LLVMGetValueContext(function);
+                location =
+                    LLVMDIBuilderCreateDebugLocation(context, 0, 0, scope, std::ptr::null_mut());
+            }
+            LLVMSetCurrentDebugLocation2(self.0, location);
+        }
         self
     }
 
