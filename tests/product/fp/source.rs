@@ -88,6 +88,9 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
         &error(&format!("{up}double f(_BitInt(200) x) {{ return x; }}")),
         "x.c:2:.*error: .*the type i200",
     );
+    let dynamic = error("#pragma STDC FENV_ACCESS ON\ndouble f(_BitInt(200) *x) { return *x; }");
+    assert_matches(&dynamic, "x.c:2:.*error: .*the type i200");
+    assert!(!dynamic.contains("error in backend"), "{dynamic}");
     for update in [
         "#pragma omp atomic\nx += 0.1f;",
         "#pragma omp atomic read\nx = *(double *)p;",
@@ -100,6 +103,21 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
             "x.c:3:1: error: this atomic update or reduction cannot round",
         );
     }
+    for update in
+        ["{\n#pragma STDC FENV_ROUND FE_DOWNWARD\nx += p[i]; }", "\n\nx = tailor_add_up(x, p[i]);"]
+    {
+        assert_matches(
+            &error(&format!(
+                "#include <tailor/rounding.h>\nvoid f(float x, float *p) {{\n\
+                 #pragma omp parallel for reduction(+ : x)\nfor (int i = 0; i < 9; i++) {update}\n}}"
+            )),
+            "x.c:6:3: error: this update rounds in a constant mode, but its reduction clause",
+        );
+    }
+    assert_matches(
+        &error(&format!("{up}double f(x) float x; {{ return x; }}")),
+        "x.c:2:19: error: this parameter is passed as a double",
+    );
     assert_matches(
         &error(&format!("{up}void f(_Atomic int *p, float x) {{ *p += x; }}")),
         "x.c:2:38: error: this update of an atomic integer cannot round",
@@ -176,6 +194,7 @@ auto e(std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0,
 auto f(std::vector<double> &v) { v.push_back(1); std::sort(v.begin(), v.end()); return std::max(v[0], std::sqrt(v[1])); }
 auto g(std::unordered_map<int, double> &m, std::complex<double> x) { return m[1] + x.real(); }
 auto h(double x) { return std::optional<float>(x); }
+auto i(long n) { return std::tuple<double>(n); }
 ";
     let sandbox = Sandbox::with("x.cpp", source);
     for library in ["libstdc++", "libc++"] {
@@ -183,7 +202,7 @@ auto h(double x) { return std::optional<float>(x); }
             format!("tailor-c++ -std=c++20 -stdlib={library} -Werror -fsyntax-only x.cpp");
         let lines =
             sandbox.ok(&format!("{command} 2>&1 | grep 'Wfenv-round' | cut -d: -f2 | sort -nu"));
-        assert_eq!(lines, "9\n10\n11\n12\n16\n", "{library}");
+        assert_eq!(lines, "9\n10\n11\n12\n16\n17\n", "{library}");
         assert_eq!(sandbox.ok(&format!("{command} -Wno-fenv-round 2>&1")), "");
     }
 }

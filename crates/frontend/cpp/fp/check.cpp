@@ -1,6 +1,7 @@
 #include "fp/check.h"
 #include "fp/library.h"
 #include "fp/operations.h"
+#include "fp/reductions.h"
 #include "clang/parts.h"
 
 #include "clang/AST/StmtOpenMP.h"
@@ -67,10 +68,15 @@ bool mentionsFloating(QualType Type, unsigned Depth = 4) {
   Type = Type.getNonReferenceType();
   Type = QualType(Type->getPointeeOrArrayElementType(), 0);
   auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  auto Holds = [&](QualType Part) { return mentionsFloating(Part, Depth - 1); };
   auto Mentions = [&](const TemplateArgument &Argument) {
-    return Argument.getKind() == TemplateArgument::Type &&
-           mentionsFloating(Argument.getAsType(), Depth - 1);
+    bool IsPack = Argument.getKind() == TemplateArgument::Pack;
+    return llvm::any_of(IsPack ? Argument.getPackAsArray() : ArrayRef(Argument), [&](auto &Each) {
+      return Each.getKind() == TemplateArgument::Type && Holds(Each.getAsType());
+    });
   };
+  if (auto *Signature = Type->getAs<FunctionProtoType>(); Signature && Depth)
+    return Holds(Signature->getReturnType()) || llvm::any_of(Signature->getParamTypes(), Holds);
   return isFloating(Type) ||
          (Instance && Depth && llvm::any_of(Instance->getTemplateArgs().asArray(), Mentions));
 }
@@ -116,6 +122,14 @@ bool truncatesOperand(const Stmt *S) {
 } // namespace
 
 void FloatChecker::check(Decl *D) {
+  if (auto *F = dyn_cast<FunctionDecl>(D))
+    for (const ParmVarDecl *Parameter : F->parameters())
+      if (Parameter->isKNRPromoted() && isFloating(Parameter->getType()) &&
+          !llvm::is_contained({RoundingMode::Dynamic, RoundingMode::NearestTiesToEven},
+                              Modes.modeAt(Parameter->getLocation())))
+        refuse(Parameter->getLocation(),
+               "this parameter is passed as a double, and cannot round by "
+               "'#pragma STDC FENV_ROUND'; give the function a prototype");
   mapCode(D, [&](Stmt *S) { return visit(S, FPOptions(Context.getLangOpts())), S; });
 }
 
@@ -145,6 +159,10 @@ void FloatChecker::visit(const Stmt *S, FPOptions Around) {
                                  "tail call: the mode must be restored after it");
     if (calleeOf(S))
       checkCall(cast<Expr>(S), Here.getConstRoundingMode());
+  } else if (const Expr *Update = findDirectedUpdate(S, Modes, Context)) {
+    refuse(Update->getExprLoc(),
+           "this update rounds in a constant mode, but its reduction clause combines the partial "
+           "results in the dynamic one; use 'omp declare reduction' under the same mode");
   }
   if (const Expr *Value = defaultValue(S))
     visit(Value, FPOptions(Context.getLangOpts()));

@@ -27,7 +27,8 @@ pub fn run(function: Function, target: &dyn Target) {
                 if reported.insert(message.clone()) {
                     inst.report(Severity::Error, &message);
                 }
-                replace(inst, expander.emitter.plain(&operation));
+                // The back end still runs, and may not take the operation either.
+                replace(inst, inst.ty().poison());
             }
         }
         pending.extend(expander.made.into_inner());
