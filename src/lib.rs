@@ -5,10 +5,12 @@ pub mod commands;
 pub mod driver;
 mod host;
 mod interrupts;
+mod journal;
 mod memory_file;
 mod opt;
 mod plugins;
 mod profile;
+mod records;
 mod toolchain;
 
 use std::os::unix::process::ExitStatusExt;

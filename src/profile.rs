@@ -18,6 +18,10 @@ const USE: &str = "TAILOR_PROFILE_USE";
 /// In that folder: every file that the instrumented build made, each followed by a zero byte.
 const OUTPUTS: &str = "outputs";
 
+/// Turns off compiler caches and other machines, which would never see the stage.
+pub const LOCAL_COMPILES: [(&str, &str); 3] =
+    [("CCACHE_DISABLE", "1"), ("SCCACHE_DIRECT", "false"), ("DISTCC_HOSTS", "localhost")];
+
 pub enum Stage {
     Generate(PathBuf),
     Use(PathBuf),
@@ -43,11 +47,7 @@ impl Stage {
 
     /// Makes this the stage of a command and of all that it starts.
     pub fn impose(&self, command: &mut Command) {
-        // A compiler cache, or another machine, would never see the stage.
-        command
-            .env("CCACHE_DISABLE", "1")
-            .env("SCCACHE_DIRECT", "false")
-            .env("DISTCC_HOSTS", "localhost");
+        command.envs(LOCAL_COMPILES);
         match self {
             Self::Generate(folder) => command.env(GENERATE, folder).env_remove(USE),
             Self::Use(profile) => command.env(USE, profile).env_remove(GENERATE),

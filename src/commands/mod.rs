@@ -7,6 +7,8 @@ mod ext;
 mod generate;
 mod inspect;
 mod profile;
+mod report;
+mod shell;
 mod verify;
 
 use std::ffi::OsString;
@@ -45,6 +47,8 @@ enum Command {
     PluginPath,
     /// Build a program, train it, and build it again with only its hot code cloned
     Profile(profile::Arguments),
+    /// Run a build, and say what was cloned, what was missed, and what flags would unlock
+    Report(report::Arguments),
     /// Run a program or a test suite at every level, and compare the results
     Verify(verify::Arguments),
     /// Write manual pages and shell completions
@@ -68,6 +72,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Inspect(arguments) => return inspect::run(&arguments, out),
         Command::Opt { arguments } => return opt::run(arguments),
         Command::Profile(arguments) => return profile::run(&arguments, out),
+        Command::Report(arguments) => return report::run(&arguments, out),
         Command::Verify(arguments) => return verify::run(&arguments, out),
         Command::Generate(arguments) => generate::run(&arguments, Command::command(), out)?,
         Command::PluginPath => writeln!(out, "{}", plugins::PASSES.cached()?.display())?,

@@ -26,7 +26,7 @@ pub fn rewrite(
         if invocation.sources().is_empty() {
             return Ok(());
         }
-        let reparsed = if invocation.options.reparse { reparsed()? } else { None };
+        let reparsed = if invocation.options.reparse.is_on() { reparsed()? } else { None };
         let reparsed = reparsed.map(|(files, mut all)| {
             all.extend(files.iter().flat_map(std::fs::read).flatten());
             Unseen::new(REPARSE_PRAGMA, files, all)
@@ -44,7 +44,7 @@ pub fn rewrite(
     for (input, _) in invocation.inputs().filter(|input| input.1 == InputLanguage::Preprocessed) {
         let name = input.display();
         ensure!(
-            !invocation.options.reparse,
+            !invocation.options.reparse.is_on(),
             "-fclone-reparse needs the source, but {name} is already preprocessed"
         );
         // A pipe can be read only once, and clang reports a file that cannot be read.

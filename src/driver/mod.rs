@@ -5,6 +5,7 @@ mod caches;
 pub mod companions;
 mod fp;
 mod name;
+mod native;
 mod packs;
 mod recorded;
 mod refused;
@@ -19,13 +20,14 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use arguments::Invocation;
 pub use name::Name;
 use scan::scan;
 use supervise::Written;
-use tailor_model::options;
+use tailor_model::{journal, options};
 
+use crate::journal::Job;
 use crate::plugins;
 use crate::profile::Stage;
 
@@ -47,9 +49,10 @@ pub fn run(name: &Name) -> Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let given = scan(&arguments);
     let asks = |flag| given.iter().any(|argument| argument.flag() == Some(flag));
-    let (clang, written) = prepare(name, arguments)?;
+    let (clang, written, job) = prepare(name, arguments)?;
     let cannot_run = format!("cannot run {}", clang.get_program().display());
     let status = supervise::run(clang, &written).context(cannot_run)?;
+    job.filter(|_| status.success()).map_or(Ok(()), |job| job.note_success())?;
     if ["--help", "-help", "--help-hidden"].into_iter().any(asks) {
         write!(std::io::stdout(), "{HELP}")?;
     } else if asks("--version") {
@@ -64,22 +67,23 @@ pub fn command(name: impl Into<Name>, arguments: Vec<OsString>) -> Result<Comman
     Ok(prepare(&name.into(), arguments)?.0)
 }
 
-/// That command, and the files that it writes.
-fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> {
+/// That command, the files that it writes, and what to tell `tailor report` of it.
+fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written, Option<Job>)> {
     if arguments.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         let mut clang = name.clang()?;
         clang.args(arguments);
-        return Ok((clang, Written::default()));
+        return Ok((clang, Written::default(), None));
     }
 
     let given = scan(&response::expand(name, arguments)?);
     let mut invocation = Invocation::parse(&given)?;
+    native::rewrite(&mut invocation)?;
     let splits_compile = |flag: &&str| {
         ["-save-temps", "--save-temps", "-fembed-bitcode"]
             .iter()
             .any(|start| flag.starts_with(start))
     };
-    if invocation.options.reparse
+    if invocation.options.reparse.is_on()
         && let Some(flag) = invocation.flags().find(splits_compile)
     {
         bail!(
@@ -106,6 +110,7 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> 
         invocation.added.push(stage.clang_flag());
     }
 
+    let job = join_report(&mut invocation)?;
     let written = Written {
         outputs: invocation.written(),
         rules: invocation.dependency_files(),
@@ -122,5 +127,21 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written)> 
     line.extend(invocation.words());
     clang.args(response::fit(line)?);
     clang.env(options::VARIABLE, invocation.options.encode());
-    Ok((clang, written))
+    Ok((clang, written, job))
+}
+
+fn join_report(invocation: &mut Invocation) -> Result<Option<Job>> {
+    let outputs = invocation.written();
+    let Some(journal) =
+        crate::journal::current().filter(|_| !outputs.is_empty() && !invocation.has("-E"))
+    else {
+        return Ok(None);
+    };
+    invocation.options.accept(&format!("{}={journal}", journal::FLAG)).map_err(Error::msg)?;
+    // A request for remarks, though it matches none, has clang track source lines.
+    invocation.added.push("-Rpass-analysis=^$".into());
+    let sources = invocation.sources().into_iter().map(Into::into).collect();
+    let native =
+        invocation.flags().find(|flag| native::is_native(flag) && !flag.starts_with("-mtune"));
+    Ok(Some(Job { journal, sources, native: native.map(str::to_owned), outputs }))
 }

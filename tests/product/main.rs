@@ -13,6 +13,7 @@ mod packs;
 mod profiles;
 mod released;
 mod reparse;
+mod report;
 mod same_bits;
 mod selection;
 mod ship;

@@ -8,43 +8,33 @@ const LANES: &str = "#ifdef __AVX2__\n#define LANES 8\n#else\n#define LANES 4\n#
 fn levels_that_disagree_on_what_they_share_are_refused() {
     let sandbox = Sandbox::new();
     for (file, source, message) in [
-        (
-            "a.c",
-            "float cells[LANES];",
-            r"a.c:7:7: error: .*'cells' is 'float\[4\]' at the baseline but 'float\[8\]' at x86-64-v3",
-        ),
-        (
-            "a.c",
-            "static float cells[LANES]; float *get(void) { return cells; }",
-            "'cells' has 32 bytes instead of 16 at x86-64-v3",
-        ),
-        (
-            "a.c",
-            "static _Alignas(4 * LANES) int cell; int *get(void) { return &cell; }",
-            "'cell' is aligned to 32 bytes instead of 16",
-        ),
         ("a.c", "int lanes = LANES;", "'lanes' has another initial value"),
         ("a.c", "const int lanes = LANES;", "'lanes' has another initial value"),
-        ("a.c", "void scale(pack *p) { *p *= 2; }", "a.c:7:6: error: .*'scale' is '"),
-        (
-            "a.c",
-            "struct row { pack v; }; struct grid { struct row *rows; }; void use(struct grid *); void f(void) { use(0); }",
-            "'struct row', which other files reach through 'use', is 16 bytes, aligned to 16",
-        ),
         (
             "a.c",
             "typedef int wide __attribute__((vector_size(32))); wide get(void) { return (wide){LANES}; }",
-            "'get' passes wide vectors in other registers",
+            "a.c:7:.*'get' takes its parameters or gives its result in other registers",
         ),
         (
             "a.cpp",
-            "template <int N> struct Row {}; void fill(Row<LANES> *) {}",
-            r"'fill' is 'void \(Row<4> \*\)' at the baseline but 'void \(Row<8> \*\)'",
+            "inline float *cells() { static float all[LANES]; return all; } auto *use() { return cells(); }",
+            r"a.cpp:7:38: error: .*every file shares 'cells\(\)::all', but it has the type 'float\[8\]' at x86-64-v3",
         ),
         (
-            "a.cpp",
-            "struct Filter { virtual void run() {} pack state; };",
-            "'Filter', which other files reach",
+            "a.c",
+            "static int seen[LANES]; int get(void) { return seen[1]++; }
+#if LANES == 4
+int narrow(void) { return seen[0]++; }
+#endif",
+            "'seen' differs by level, but 'narrow' may use a lower level's on any CPU",
+        ),
+        (
+            "a.c",
+            "#if LANES == 8
+static void start(void) {}
+__attribute__((used, section(\".init_array\"))) static void (*hook)(void) = start;
+#endif",
+            "'hook' would be in the section '.init_array' on every CPU",
         ),
         (
             "a.c",
@@ -55,7 +45,7 @@ fn levels_that_disagree_on_what_they_share_are_refused() {
         sandbox.write(file, format!("{LANES}{source}\n"));
         let error = sandbox.fails(&format!("tailor-cc -O2 -fclone-reparse -c {file}"));
         assert_matches(&error, message);
-        assert_matches(&error, "without -fclone-reparse|does not compile");
+        assert_matches(&error, "with -fno-clone-reparse|does not compile");
         assert!(!sandbox.has("a.o"));
     }
     assert_matches(
@@ -68,17 +58,17 @@ fn levels_that_disagree_on_what_they_share_are_refused() {
 fn a_file_that_reads_the_same_at_every_level_is_cloned_as_usual() {
     let sandbox = Sandbox::with(
         "sum.c",
-        "#include <stdio.h>\nint sum(int *v, int n) { int s = 0; while (n--) s += v[n]; return s; }",
+        "#include <immintrin.h>\nvoid sum(float *v, int n) { while (n--) v[n] += v[n] * 3; }",
     );
     sandbox.ok("tailor-cc -O2 -c sum.c -o plain.o; tailor-cc -O2 -c sum.c -fclone-reparse; cmp plain.o sum.o");
     assert_lacks(&sandbox.ok("tailor-cc -O2 -c sum.c -Rpass-missed=tailor 2>&1"), "reparse");
 }
 
 #[test]
-fn only_levels_with_other_text_or_wider_vectors_get_a_version() {
+fn only_levels_with_other_code_get_a_version() {
     let sandbox = Sandbox::with("lanes.c", format!("{LANES}int lanes(void) {{ return LANES; }}"));
     let symbols = sandbox.ok("tailor-cc -O2 -fclone-reparse -x c -c - -o lanes.o <lanes.c; llvm-nm -j lanes.o | grep lanes");
-    assert_eq!(symbols, "lanes\nlanes.default\nlanes.x86_64_v3\nlanes.x86_64_v4x\n");
+    assert_eq!(symbols, "lanes\nlanes.default\nlanes.x86_64_v3\n");
 }
 
 #[test]
@@ -100,6 +90,6 @@ fn a_missed_remark_points_at_source_that_only_the_flag_reaches() {
     let remarks = sandbox.ok("tailor-cc -O2 -c lanes.c -Rpass-missed=tailor 2>&1");
     assert_matches(
         &remarks,
-        "remark: this file has other source for x86-64-v4x, first at lanes.c:6; only -fclone-reparse",
+        "lanes.c:1:8: remark: this test of '__AVX2__' comes out otherwise at x86-64-v3; only -fclone-reparse",
     );
 }

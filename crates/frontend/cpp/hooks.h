@@ -14,6 +14,13 @@ struct FileHook {
   explicit FileHook(RawFile &File) : File(File) {}
   virtual ~FileHook() = default;
 
+  /// Called after the command line's macros are defined, unless a precompiled header holds them.
+  virtual void predefine(clang::SourceLocation) {}
+
+  /// Sees the tokens of directives and of macros' arguments, if the preprocessor is told to show
+  /// them.
+  virtual void watchDirective(const clang::Token &) {}
+
   /// Sees each token after macro expansion, and may change it. A token may come twice.
   virtual void watch(clang::Token &) {}
 

@@ -29,4 +29,4 @@ pub use ir::{
     Severity, Slot, TailKind, Type, TypeKind, Value, is_intrinsic,
 };
 pub use target::TargetTables;
-pub use transform::Scratch;
+pub use transform::{Imported, Mention, Reference, Scratch};

@@ -5,6 +5,7 @@ pub mod features;
 pub mod fp;
 pub mod function_options;
 pub mod ir;
+pub mod journal;
 pub mod julia;
 pub mod opencl;
 pub mod options;

@@ -1,7 +1,7 @@
 //! tailor's own flags. The commands pick them out of a command line and hand them to the
 //! plugins in one environment variable, where the same code reads them again.
 
-use crate::{fp, julia, packs, reparse, suggestion};
+use crate::{fp, journal, julia, packs, reparse, suggestion};
 
 /// The variable that carries the flags to the plugins.
 pub const VARIABLE: &str = "TAILOR_PLUGIN_FLAGS";
@@ -30,8 +30,9 @@ pub struct Options {
     pub clone: Option<CloneMode>,
     pub clone_targets: Option<Vec<String>>,
     pub hotspots: Vec<String>,
-    pub reparse: bool,
-    pub prints_boundary: bool,
+    pub reparse: reparse::Options,
+    /// The file in which `tailor report` collects notes.
+    pub journal: Option<String>,
     pub julia: julia::Options,
     pub fp: fp::Options,
     pub packs: packs::Options,
@@ -62,12 +63,10 @@ impl Options {
             ("-fclone", None) => self.clone = Some(CloneMode::Auto),
             ("-fno-clone", None) => self.clone = Some(CloneMode::Marked),
             ("-fclone", Some(mode)) => self.clone = Some(clone_mode(mode)?),
-            ("-fclone-reparse", None) => self.reparse = true,
-            ("-fno-clone-reparse", None) => self.reparse = false,
-            (reparse::LEVEL_FLAG, None) => self.prints_boundary = true,
+            (journal::FLAG, Some(path)) => self.journal = Some(path.to_owned()),
             ("-fclone-targets", _) => self.clone_targets = Some(list(flag, value)?),
             ("-fhotspot", _) => self.hotspots.extend(list(flag, value)?),
-            _ => return Ok(false),
+            _ => return self.reparse.accept(flag, value),
         }
         Ok(true)
     }
@@ -103,7 +102,7 @@ fn clone_mode(name: &str) -> Result<CloneMode, String> {
 }
 
 /// Splits at the commas that are not inside brackets, so that `f<int, 2>` stays whole.
-fn list(flag: &str, value: Option<&str>) -> Result<Vec<String>, String> {
+pub(crate) fn list(flag: &str, value: Option<&str>) -> Result<Vec<String>, String> {
     let mut depth = 0_u32;
     let at_top_comma = |c| {
         match c {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use tailor_llvm::{Function, Metadata};
 use tailor_model::features::Knowledge;
+use tailor_model::ir::Fact;
 use tailor_model::target::{DEFAULT, Target};
 
 use crate::arch::Machine;
@@ -214,12 +215,8 @@ impl<'m> Families<'m> {
     pub fn parts(&self, cx: &Context<'_, 'm>) -> Vec<Function<'m>> {
         let is_part =
             |at: &Function<'m>| at.has_fact(names::VERSION) && !self.by_body.contains_key(at);
-        // There, each level has private functions, which make no promise of the same bits.
-        cx.module
-            .definitions()
-            .into_iter()
-            .filter(|at| is_part(at) && (!cx.options.reparse || at.has_fact(names::OUTRANKED_BY)))
-            .collect()
+        let definitions = cx.module.definitions().into_iter();
+        definitions.filter(|at| is_part(at) && !at.has_fact(names::PARSED_BODY)).collect()
     }
 
     /// What is certain about the CPU wherever a function runs.
@@ -228,13 +225,19 @@ impl<'m> Families<'m> {
         let place =
             self.by_body.get(&function).filter(|(index, _)| self.all[*index].is_dispatched());
         let above = place.map_or(&[][..], |&(index, place)| &self.all[index].versions[..place]);
-        let listed = function.fact(names::OUTRANKED_BY).and_then(|list| machine.targets(list).ok());
-        let above = above.iter().map(|version| &version.target).chain(listed.iter().flatten());
+        let lists =
+            [names::OUTRANKED_BY, names::REPLACED_AT].map(|list| listed(machine, function, list));
+        let above = above.iter().map(|version| &version.target).chain(lists.iter().flatten());
         Knowledge {
             present: machine.features_of(function),
             excluded: above.map(|target| target.features).collect(),
         }
     }
+}
+
+/// The targets that a fact of this function lists.
+pub fn listed(machine: &Machine, function: Function, list: Fact<Vec<String>>) -> Vec<Target> {
+    function.fact(list).and_then(|names| machine.targets(names).ok()).unwrap_or_default()
 }
 
 /// Whether a call of this function must run this module's definition, or one that means the same.

@@ -25,7 +25,7 @@ pub mod arch;
 
 mod ir;
 
-pub use pass::options;
-pub use reparse::{Parse, provide_parses};
+pub use pass::{note, options, place};
+pub use reparse::{Parses, provide_parses};
 
 tailor_llvm::export_plugin!(&pipeline::Tailor);

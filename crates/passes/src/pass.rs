@@ -1,11 +1,13 @@
 //! What a pass is, and what it is given.
 
 use std::cell::OnceCell;
+use std::io::Write;
 use std::sync::LazyLock;
 
 use tailor_llvm::pass::{Hook, Host};
 use tailor_llvm::{Function, Module, ProfileSummary};
 use tailor_model::features::FeatureSet;
+use tailor_model::journal::{Note, Place};
 use tailor_model::options::{self, CloneMode, Options};
 
 use crate::arch::{Machine, Platform};
@@ -65,6 +67,21 @@ pub fn options() -> Result<&'static Options, &'static str> {
     static OPTIONS: LazyLock<Result<Options, String>> =
         LazyLock::new(|| Options::decode(&std::env::var(options::VARIABLE).unwrap_or_default()));
     OPTIONS.as_ref().map_err(String::as_str)
+}
+
+/// Adds a note to the journal of `tailor report`, if that is running the build.
+pub fn note(note: &Note) -> std::io::Result<()> {
+    let Some(path) = options().ok().and_then(|options| options.journal.as_ref()) else {
+        return Ok(());
+    };
+    // One write in append mode, so that parallel compiles do not mix their notes.
+    std::fs::OpenOptions::new().append(true).open(path)?.write_all(&note.encode())
+}
+
+/// A place as the journal has it, whichever folder the compile runs in.
+pub fn place(file: &str, line: u32) -> Place {
+    let whole = std::fs::canonicalize(file).map(|path| path.display().to_string());
+    Place { file: whole.unwrap_or_else(|_| file.to_owned()), line }
 }
 
 /// The function passes that the pipeline has at a hook.

@@ -12,7 +12,7 @@ use crate::{abi, cloning, fp, intake, opencl, options, packs, queries, reparse};
 /// Before LLVM simplifies and inlines.
 const START: &[Pass] = &[
     // Take in what the front end recorded.
-    reparse::LINK,
+    reparse::BEGIN,
     intake::DEFAULT_TARGET,
     intake::ANNOTATIONS,
     intake::CLONE_TARGETS,
@@ -28,8 +28,8 @@ const START: &[Pass] = &[
     fp::SPLIT_CONTRACTIONS,
     queries::LIFT,
     // Clone what the user asked for.
-    cloning::MARKED,
     reparse::MERGE,
+    cloning::MARKED,
     queries::FOLD,
     cloning::BIND,
     options::CHECK,
@@ -49,8 +49,10 @@ const EARLY: &[Pass] = &[
     fp::WIDEN_ALL,
     cloning::OVERLAPS,
     // Clone the rest.
+    reparse::TUNE,
     cloning::POSTPONED,
     cloning::ROOTS,
+    cloning::JOURNAL,
     cloning::SIMPLIFY,
     cloning::AUTOMATIC,
     // Let each function use what its target offers.

@@ -3,7 +3,6 @@
 mod check;
 mod code;
 mod decode;
-mod read;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -17,6 +16,7 @@ use tailor_model::symbols;
 use tailor_model::target::DEFAULT;
 
 use crate::host::Host;
+use crate::records;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -78,7 +78,7 @@ struct Version {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let file = arguments.file.display().to_string();
-    let members = read::members(&arguments.file).with_context(|| file.clone())?;
+    let members = records::members(&arguments.file).with_context(|| file.clone())?;
     if arguments.check {
         let report = check::file(&arguments.file, &arguments.limits).context(file)?;
         report.print(arguments.json, out)?;
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn functions(member: &read::Member, host: Option<&Host>) -> Vec<Function> {
+fn functions(member: &records::Member, host: Option<&Host>) -> Vec<Function> {
     // A linker may keep several files' copies of an inline function's version. One is shown.
     let mut families: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     for (record, size) in &member.records {

@@ -4,10 +4,11 @@ mod leftovers;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 
+use super::shell;
 use crate::interrupts::Interrupts;
 use crate::profile::{Stage, noted_outputs};
 use crate::toolchain;
@@ -28,37 +29,19 @@ pub struct Arguments {
     output: PathBuf,
 }
 
-/// A command of the user's that failed. Its status becomes ours.
-#[derive(Debug)]
-struct Failed(String, ExitStatus);
-
-impl std::fmt::Display for Failed {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "`{}` ended with {}", self.0, self.1)
-    }
-}
-
-impl std::error::Error for Failed {}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
     let interrupts = Interrupts::defer()?;
     let outcome = steps(arguments, &interrupts);
     interrupts.deliver()?;
-    match outcome.map_err(anyhow::Error::downcast::<Failed>) {
-        Ok(()) => {
-            writeln!(
-                out,
-                "The build is optimized by {0}. To build so again, add -fprofile-use={0}",
-                arguments.output.display()
-            )?;
-            Ok(ExitCode::SUCCESS)
-        }
-        Err(Ok(failed)) => {
-            eprintln!("tailor: error: {failed}");
-            Ok(crate::exit_code(failed.1))
-        }
-        Err(Err(error)) => Err(error),
+    if let Err(error) = outcome {
+        return shell::status_of(error);
     }
+    writeln!(
+        out,
+        "The build is optimized by {0}. To build so again, add -fprofile-use={0}",
+        arguments.output.display()
+    )?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
@@ -67,7 +50,9 @@ fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
         tempfile::tempdir().context("cannot make a temporary folder")?,
         std::path::absolute(&arguments.output)?,
     );
-    let shell = |line: &str, stage: &Stage| shell(line, stage, interrupts);
+    let shell = |line: &str, stage: &Stage| {
+        shell::run(line, interrupts, |shell| stage.impose(shell.env_remove("LLVM_PROFILE_FILE")))
+    };
     let build = |stage: &Stage| {
         arguments.clean.iter().chain([&arguments.build]).try_for_each(|line| shell(line, stage))
     };
@@ -93,18 +78,6 @@ fn steps(arguments: &Arguments, interrupts: &Interrupts) -> Result<()> {
 
     eprintln!("tailor: 3/3 building by the profile");
     build(&Stage::Use(profile))
-}
-
-fn shell(line: &str, stage: &Stage, interrupts: &Interrupts) -> Result<()> {
-    let mut shell = Command::new("sh");
-    stage.impose(shell.args(["-c", line]).env_remove("LLVM_PROFILE_FILE"));
-    for (variable, compiler) in [("CC", "tailor-cc"), ("CXX", "tailor-c++")] {
-        if std::env::var_os(variable).is_none() {
-            shell.env(variable, std::env::current_exe()?.with_file_name(compiler));
-        }
-    }
-    let status = interrupts.run(&mut shell).context("cannot run sh")?;
-    if status.success() { Ok(()) } else { Err(Failed(line.to_owned(), status).into()) }
 }
 
 fn raw_profiles(folder: &Path) -> Result<Vec<PathBuf>> {

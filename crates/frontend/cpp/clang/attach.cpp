@@ -20,7 +20,10 @@ llvm::DenseMap<Preprocessor *, RawFile *> &files() {
 struct AttachPragma : PragmaHandler {
   AttachPragma() : PragmaHandler("tailor_attach") {}
 
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &) override { RawFile::of(PP); }
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Start, Token &) override {
+    for (auto &Hook : RawFile::of(PP).Hooks)
+      Hook->predefine(Start.Loc);
+  }
 };
 
 /// The passes' warnings reach clang as this one. Like the plugin's own, they must fail no build.
@@ -70,14 +73,12 @@ RawFile &RawFile::of(Preprocessor &PP) {
   PP.setTokenWatcher([Self = std::make_unique<RawFile>(PP),
                       Earlier = std::move(tokenWatcher(PP))](const Token &Seen) mutable {
     // Coverage mapping has a watcher too, which asks for the tokens of directives as well.
-    if (Earlier) {
+    if (Earlier)
       Earlier(Seen);
-      if (isLexingForItself(Self->PP))
-        return;
-    }
+    bool IsInDirective = isLexingForItself(Self->PP);
     // The watcher is handed the very token that the lexer is about to return.
     for (auto &Hook : Self->Hooks)
-      Hook->watch(const_cast<Token &>(Seen));
+      IsInDirective ? Hook->watchDirective(Seen) : Hook->watch(const_cast<Token &>(Seen));
   });
   return *files().lookup(&PP);
 }

@@ -74,6 +74,12 @@ namespace tailor {
 
 Str tailor_file_triple(FileRef File) { return str(File->PP.getTargetInfo().getTriple().str()); }
 
+void tailor_file_target(FileRef File, Sink Parts) {
+  const TargetOptions &Target = File->PP.getTargetInfo().getTargetOpts();
+  Parts(Target.CPU);
+  Parts(llvm::join(Target.FeaturesAsWritten, ","));
+}
+
 bool tailor_file_is_parsed(FileRef File) { return File->Compiler; }
 
 void tailor_file_note_options(FileRef File) { File->UsesOptions = true; }

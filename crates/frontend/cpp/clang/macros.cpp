@@ -28,15 +28,19 @@ void tailor_macro_define(FileRef File, Str Name, Str Text, PlaceRef At) {
   StringRef Body = Text;
   MacroInfo *Macro = PP.AllocateMacroInfo(unwrap(At));
   Macro->setDefinitionEndLoc(unwrap(At));
-  Token Only;
-  Only.startToken();
-  if (!Body.empty()) {
-    PP.CreateString(Body, Only);
-    Only.setKind(isDigit(Body[0]) ? tok::numeric_constant : tok::identifier);
-    if (Only.is(tok::identifier))
-      Only.setIdentifierInfo(PP.getIdentifierInfo(Body));
-    Macro->setTokens(Only, PP.getPreprocessorAllocator());
+  Token Next;
+  Next.startToken();
+  PP.CreateString(Body, Next);
+  const char *Start = PP.getSourceManager().getCharacterData(Next.getLocation());
+  Lexer Raw(Next.getLocation(), PP.getLangOpts(), Start, Start, Start + Body.size());
+  SmallVector<Token> Tokens;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof); Raw.LexFromRawLexer(Next)) {
+    if (Next.is(tok::raw_identifier))
+      PP.LookUpIdentifierInfo(Next);
+    Next.clearFlag(Token::StartOfLine);
+    Tokens.push_back(Next);
   }
+  Macro->setTokens(Tokens, PP.getPreprocessorAllocator());
   IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
   File->Defined[Identifier] = PP.appendDefMacroDirective(Identifier, Macro);
 }
@@ -69,18 +73,24 @@ void tailor_macro_history(FileRef File, Str Name, Each<MacroValue> Visit) {
 }
 
 void tailor_macros_of_target(FileRef File, Str List, Sink Definitions) {
-  const TargetInfo &Own = File->PP.getTargetInfo();
-  TargetOptions Options = Own.getTargetOpts();
-  Options.FeatureMap.clear();
   ParsedTargetAttr Parsed;
   if (List.Size)
-    Parsed = Own.parseTargetAttr(List);
-  if (!Parsed.CPU.empty())
-    Options.CPU = Parsed.CPU;
+    Parsed = File->PP.getTargetInfo().parseTargetAttr(List);
   // RISC-V marks a whole ISA string, which replaces the file's, by a first name without a sign.
   if (!Parsed.Features.empty() && !StringRef("+-").contains(Parsed.Features[0][0]))
     Parsed.Features.erase(Parsed.Features.begin());
-  llvm::append_range(Options.FeaturesAsWritten, Parsed.Features);
+  tailor_macros_of_features(File, str(Parsed.CPU), str(llvm::join(Parsed.Features, ",")),
+                            Definitions);
+}
+
+void tailor_macros_of_features(FileRef File, Str Cpu, Str Features, Sink Definitions) {
+  TargetOptions Options = File->PP.getTargetInfo().getTargetOpts();
+  Options.FeatureMap.clear();
+  if (Cpu.Size)
+    Options.CPU = Cpu.ref();
+  for (StringRef Feature : llvm::split(Features, ','))
+    if (!Feature.empty())
+      Options.FeaturesAsWritten.emplace_back(Feature);
 
   DiagnosticOptions Quiet;
   DiagnosticsEngine Ignored(DiagnosticIDs::create(), Quiet, new IgnoringDiagConsumer);

@@ -1,115 +1,216 @@
 // Lists what a file shares with other files. The IR has lost the types behind its pointers.
 #include "reparse/boundary.h"
+#include "clang/file.h"
 #include "clang/walk.h"
 
+#include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <deque>
+
 using namespace clang;
+using namespace tailor;
 
 namespace {
 
+struct Node {
+  StringRef Kind;
+  std::string Key;
+  SourceLocation Place;
+  std::vector<std::string> Traits;
+  /// What it holds or takes.
+  SmallVector<QualType, 2> Types;
+  SmallVector<unsigned> LeadsTo = {};
+};
+
 class Lister {
   ASTContext &Context;
-  llvm::DenseSet<const Type *> Seen;
+  const SourceManager &Sources;
+  ASTNameGenerator Names;
+  std::unique_ptr<ItaniumMangleContext> Mangler;
+  std::deque<Node> Nodes;
+  llvm::StringSet<> Symbols;
+  llvm::DenseMap<const RecordDecl *, unsigned> Records;
+  llvm::DenseSet<const Decl *> Opaque;
+  bool HasOpaqueTypes = tailor_reparse_has_opaque_types();
 
   std::string spell(QualType T) const {
-    return T.getCanonicalType().getAsString(Context.getPrintingPolicy());
+    // Whether a function throws is worked out only where it is used.
+    if (T->isFunctionProtoType())
+      T = Context.getFunctionTypeWithExceptionSpec(T, EST_None);
+    return "'" + T.getCanonicalType().getAsString(Context.getPrintingPolicy()) + "'";
   }
 
-  void note(const Twine &Thing, const Twine &Shape, const Decl *Place, const Twine &Route) {
-    Text += (Thing + "\t" + Shape + "\t" + Twine(Place->getLocation().getRawEncoding()) + "\t" +
-             Route + "\n")
-                .str();
+  void addSymbol(StringRef Kind, const std::string &Name, const Decl *D, QualType T,
+                 ArrayRef<QualType> Types) {
+    if (!Name.empty() && Symbols.insert(Name).second)
+      Nodes.push_back(
+          {Kind, Name, D->getLocation(), {"the type " + spell(T)}, {Types.begin(), Types.end()}});
   }
 
-  void noteValue(const ValueDecl *D) {
-    std::string Name = "'" + D->getQualifiedNameAsString() + "'";
-    note(Name, "'" + spell(D->getType()) + "'", D, "");
-    reach(D->getType(), D);
+  StringRef exposure(const NamedDecl *D, bool IsDefined) const {
+    const LangOptions &Language = Context.getLangOpts();
+    return IsDefined && Language.PICLevel && !Language.PIE && D->getVisibility() != HiddenVisibility
+               ? "exported"
+               : "linked";
   }
 
-  void noteLayout(QualType T, const RecordDecl *Record, const NamedDecl *From) {
+  /// Two files must list a symbol alike, though only one of them may use it.
+  bool isDeclaredForAll(const Decl *D, TemplateSpecializationKind Kind) const {
+    return !Sources.isInSystemHeader(D->getLocation()) && Kind != TSK_ImplicitInstantiation;
+  }
+
+  unsigned addRecord(const RecordDecl *Record) {
+    auto [Known, IsNew] = Records.try_emplace(Record, Nodes.size());
+    if (!IsNew)
+      return Known->second;
     const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
-    std::string Shape = (Twine(Layout.getSize().getQuantity()) + " bytes, aligned to " +
-                         Twine(Layout.getAlignment().getQuantity()) + ", {")
-                            .str();
-    if (auto *Class = dyn_cast<CXXRecordDecl>(Record))
-      for (const CXXBaseSpecifier &Base : Class->bases())
-        Shape += " " + spell(Base.getType()) + ";";
-    for (const FieldDecl *Field : Record->fields())
-      Shape += (" " + spell(Field->getType()) + " " + Field->getName() + " at bit " +
-                Twine(Layout.getFieldOffset(Field->getFieldIndex())) + ";")
-                   .str();
-    note("'" + spell(T) + "'", Shape + " }", From,
-         ", which other files reach through '" + From->getQualifiedNameAsString() + "',");
+    Node Made{"type", spell(Context.getCanonicalTagType(Record)), Record->getLocation(), {}, {}};
+    if (auto *Class = dyn_cast<CXXRecordDecl>(Record)) {
+      for (const CXXBaseSpecifier &Base : Class->bases()) {
+        auto *Of = Base.getType()->getAsCXXRecordDecl();
+        CharUnits At =
+            Base.isVirtual() ? Layout.getVBaseClassOffset(Of) : Layout.getBaseClassOffset(Of);
+        Made.Traits.push_back("the base " + spell(Base.getType()) + " at byte " +
+                              std::to_string(At.getQuantity()));
+        Made.Types.push_back(Base.getType());
+      }
+      for (const CXXMethodDecl *Method : Class->methods())
+        if (Method->isVirtual()) {
+          Made.Traits.push_back("the virtual function '" + Method->getNameAsString() +
+                                "' of type " + spell(Method->getType()));
+          Made.Types.push_back(Method->getType());
+        }
+    }
+    for (const FieldDecl *Field : Record->fields()) {
+      uint64_t Bit = Layout.getFieldOffset(Field->getFieldIndex());
+      std::string At = Field->isBitField() ? " in " + std::to_string(Field->getBitWidthValue()) +
+                                                 " bits from bit " + std::to_string(Bit)
+                                           : " at byte " + std::to_string(Bit / 8);
+      Made.Traits.push_back("'" + Field->getNameAsString() + "' of type " +
+                            spell(Field->getType()) + At);
+      Made.Types.push_back(Field->getType());
+    }
+    Made.Traits.push_back(std::to_string(Layout.getSize().getQuantity()) + " bytes");
+    Nodes.push_back(std::move(Made));
+    return Nodes.size() - 1;
   }
 
-  /// Notes every record that can be reached from a type.
-  void reach(QualType Start, const NamedDecl *From) {
-    SmallVector<QualType> Work{Start};
-    while (!Work.empty()) {
-      QualType T = Work.pop_back_val().getCanonicalType().getUnqualifiedType();
-      if (T->isDependentType() || !Seen.insert(T.getTypePtr()).second)
-        continue;
-      if (QualType Pointee = T->getPointeeType(); !Pointee.isNull()) {
-        Work.push_back(Pointee);
-      } else if (const ArrayType *Array = T->getAsArrayTypeUnsafe()) {
-        Work.push_back(Array->getElementType());
-      } else if (auto *Signature = T->getAs<FunctionProtoType>()) {
-        Work.push_back(Signature->getReturnType());
-        llvm::append_range(Work, Signature->getParamTypes());
-      } else if (const RecordDecl *Record = T->getAsRecordDecl();
-                 Record && Record->isCompleteDefinition() && !Record->isInvalidDecl()) {
-        noteLayout(T, Record, From);
-        for (const FieldDecl *Field : Record->fields())
-          Work.push_back(Field->getType());
-        if (auto *Class = dyn_cast<CXXRecordDecl>(Record))
-          for (const CXXBaseSpecifier &Base : Class->bases())
-            Work.push_back(Base.getType());
-      }
+  /// Callers know nothing of a type that only this file defines.
+  bool isOpaque(const RecordDecl *Record) const {
+    auto *Class = dyn_cast<CXXRecordDecl>(Record);
+    const RecordDecl *Pattern = Class ? Class->getTemplateInstantiationPattern() : nullptr;
+    return Opaque.contains(Record->getCanonicalDecl()) ||
+           Sources.isWrittenInMainFile(
+               Sources.getExpansionLoc((Pattern ? Pattern : Record)->getLocation()));
+  }
+
+  void follow(Node &From, QualType Given, bool IsPointee) {
+    QualType T = Given.getCanonicalType();
+    if (T->isDependentType())
+      return;
+    if (QualType Pointee = T->getPointeeType(); !Pointee.isNull()) {
+      follow(From, Pointee, true);
+    } else if (const ArrayType *Array = T->getAsArrayTypeUnsafe()) {
+      follow(From, Array->getElementType(), IsPointee);
+    } else if (auto *Atomic = T->getAs<AtomicType>()) {
+      follow(From, Atomic->getValueType(), IsPointee);
+    } else if (auto *Signature = T->getAs<FunctionType>()) {
+      follow(From, Signature->getReturnType(), false);
+      if (auto *Prototype = dyn_cast<FunctionProtoType>(Signature))
+        for (QualType Parameter : Prototype->getParamTypes())
+          follow(From, Parameter, false);
+    } else if (const RecordDecl *Record = T->getAsRecordDecl();
+               Record && Record->isCompleteDefinition() && !Record->isInvalidDecl() &&
+               !(IsPointee && isOpaque(Record))) {
+      From.LeadsTo.push_back(addRecord(Record));
     }
+  }
+
+  void noteName(const NamedDecl *D, QualType T) {
+    const RecordDecl *Record = HasOpaqueTypes ? T->getAsRecordDecl() : nullptr;
+    if (Record && tailor_reparse_is_opaque(str(D->getQualifiedNameAsString())))
+      Opaque.insert(Record->getCanonicalDecl());
   }
 
 public:
-  std::string Text;
+  explicit Lister(ASTContext &Context)
+      : Context(Context), Sources(Context.getSourceManager()), Names(Context),
+        Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics())) {}
 
-  explicit Lister(ASTContext &Context) : Context(Context) {}
-
-  // Each level has its own copy of an inline function, so only the others cross the boundary.
+  // Each level has its own copy of an inline function, unless a table leads to it.
   void visit(FunctionDecl *D) {
-    if (D->isTemplated() || !D->isExternallyVisible() || D->isDeleted() || D->getBuiltinID())
+    if (D->isTemplated() || !D->isExternallyVisible() || D->isDeleted() || D->getBuiltinID() ||
+        D->isInvalidDecl() || D->isConsteval() || isa<CXXDeductionGuideDecl>(D) ||
+        D->getReturnType()->isUndeducedType())
       return;
+    auto *Method = dyn_cast<CXXMethodDecl>(D);
     const FunctionDecl *Definition = D->getDefinition();
     GVALinkage Linkage =
         Definition ? Context.GetGVALinkageForFunction(Definition) : GVA_AvailableExternally;
-    if (Linkage == GVA_AvailableExternally ? !D->isUsed() || D->isInlined()
-                                           : isDiscardableGVALinkage(Linkage))
+    bool IsImported = Linkage == GVA_AvailableExternally;
+    bool IsDefined = !IsImported && !isDiscardableGVALinkage(Linkage);
+    bool IsWanted =
+        D->isUsed() || (!D->isInlined() && isDeclaredForAll(D, D->getTemplateSpecializationKind()));
+    if (!IsDefined && !(IsImported && IsWanted) && !(Method && Method->isVirtual() && D->isUsed()))
       return;
-    noteValue(D);
-    if (auto *Method = dyn_cast<CXXMethodDecl>(D);
-        Method && Method->isImplicitObjectMemberFunction())
-      reach(Method->getThisType(), D);
+    SmallVector<QualType> Types{D->getType()};
+    if (Method && Method->isImplicitObjectMemberFunction())
+      Types.push_back(Method->getThisType());
+    for (const std::string &Name :
+         Method ? Names.getAllManglings(D) : std::vector{Names.getName(D)})
+      addSymbol(exposure(D, IsDefined), Name, D, D->getType(), Types);
   }
 
   void visit(VarDecl *D) {
-    if (D->isTemplated() || !D->hasGlobalStorage() || !D->isExternallyVisible())
+    if (D->isTemplated() || !D->hasGlobalStorage() || !D->isExternallyVisible() ||
+        D->isInvalidDecl() || D->getType()->isUndeducedType())
       return;
-    bool IsDiscardable = isDiscardableGVALinkage(Context.GetGVALinkageForVariable(D));
-    bool IsDefined = D->isThisDeclarationADefinition() && !IsDiscardable;
-    if ((D->isUsed() || IsDefined) && !(IsDiscardable && D->getType().isConstant(Context)))
-      noteValue(D);
+    const VarDecl *Definition = D->getDefinition() ? D->getDefinition() : D->getActingDefinition();
+    GVALinkage Linkage =
+        Definition ? Context.GetGVALinkageForVariable(Definition) : GVA_AvailableExternally;
+    bool IsImported = Linkage == GVA_AvailableExternally;
+    bool IsMerged = !IsImported && isDiscardableGVALinkage(Linkage);
+    if (IsMerged ? !D->isUsed() || D->getType().isConstant(Context)
+                 : IsImported && !D->isUsed() &&
+                       !isDeclaredForAll(D, D->getTemplateSpecializationKind()))
+      return;
+    addSymbol(IsMerged ? "merged" : exposure(D, !IsImported), Names.getName(D), D, D->getType(),
+              D->getType());
   }
 
-  // The linker keeps one file's table of virtual functions for all.
-  void visit(CXXRecordDecl *D) {
-    if (D->isThisDeclarationADefinition() && !D->isTemplated() && D->isDynamicClass() &&
-        D->isExternallyVisible()) {
-      reach(Context.getCanonicalTagType(D), D);
-      for (const CXXMethodDecl *Method : D->methods())
-        if (Method->isVirtual())
-          noteValue(Method);
+  void visit(RecordDecl *D) {
+    if (D->isTemplated() || D->isInvalidDecl())
+      return;
+    QualType T = Context.getCanonicalTagType(D);
+    noteName(D, T);
+    auto *Class = dyn_cast<CXXRecordDecl>(D);
+    if (!Class || !D->isThisDeclarationADefinition() || !Class->isDynamicClass() ||
+        !D->isExternallyVisible())
+      return;
+    // Its table of virtual functions, the table of those tables, and its `type_info`.
+    std::string Table;
+    llvm::raw_string_ostream Stream(Table);
+    Mangler->mangleCXXVTable(Class, Stream);
+    for (StringRef Start : {"_ZTV", "_ZTT", "_ZTI"})
+      addSymbol("linked", (Start + StringRef(Table).substr(Start.size())).str(), D, T, T);
+  }
+
+  void visit(TypedefNameDecl *D) { noteName(D, D->getUnderlyingType()); }
+
+  std::string describe() {
+    std::string Text;
+    llvm::raw_string_ostream Stream(Text);
+    for (size_t Index = 0; Index < Nodes.size(); ++Index) {
+      Node &Each = Nodes[Index];
+      for (QualType T : Each.Types)
+        follow(Each, T, false);
+      Stream << Each.Kind << '\t' << Each.Key << '\t' << wrap(Each.Place) << '\t';
+      llvm::interleave(Each.LeadsTo, Stream, ",");
+      Stream << '\t' << llvm::join(Each.Traits, "\t") << '\n';
     }
+    return Text;
   }
 };
 
@@ -118,8 +219,8 @@ public:
 std::string tailor::describeBoundary(ASTContext &Context) {
   Lister List(Context);
   forEachDeclaration(Context.getTranslationUnitDecl(), Instances::Visit, [&](Decl *D) {
-    llvm::TypeSwitch<Decl *>(D).Case<FunctionDecl, VarDecl, CXXRecordDecl>(
+    llvm::TypeSwitch<Decl *>(D).Case<FunctionDecl, VarDecl, RecordDecl, TypedefNameDecl>(
         [&](auto *Shared) { List.visit(Shared); });
   });
-  return std::move(List.Text);
+  return List.describe();
 }

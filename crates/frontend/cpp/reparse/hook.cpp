@@ -1,42 +1,81 @@
 // Gives -fclone-reparse what it needs of clang. The Rust half is src/reparse.
 #include "hooks.h"
 #include "reparse/boundary.h"
+#include "reparse/survey.h"
 #include "clang/invocation.h"
+
+#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 using namespace tailor;
 
 namespace {
 
+Words words(ArrayRef<Word> All) { return {All.data(), All.size()}; }
+
 class Consumer : public ASTConsumer {
   RawFile &File;
   CompilerInstance &Compiler;
   Role Part;
+  const Surveyor &Survey;
   // Taken before any pragma has changed an option.
   CompilerInvocation Original;
 
 public:
-  Consumer(RawFile &File, Role Part)
-      : File(File), Compiler(*File.Compiler), Part(Part), Original(Compiler.getInvocation()) {}
+  Consumer(RawFile &File, Role Part, const Surveyor &Survey)
+      : File(File), Compiler(*File.Compiler), Part(Part), Survey(Survey),
+        Original(Compiler.getInvocation()) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    const TargetOptions &Target = Compiler.getTargetOpts();
-    SourceManager &Sources = Compiler.getSourceManager();
-    const FrontendInputFile &Input = Original.getFrontendOpts().Inputs.front();
-    tailor_reparse(Part, {&File, str(Target.CPU), str(llvm::join(Target.FeaturesAsWritten, ",")),
-                          str(repeat(Original, frontend::PrintPreprocessedInput)),
-                          str(repeat(Original, frontend::EmitBC)),
-                          str(Input.isFile() && Input.getFile() == "-"
-                                  ? Sources.getBufferData(Sources.getMainFileID())
-                                  : ""),
-                          str(Part == Role::Advise ? "" : describeBoundary(Context))});
+    bool IsPrecompiled = !Original.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    bool MayDiffer =
+        Part == Role::Level || (Part == Role::Reparse && (IsPrecompiled || !Survey.Tests.empty()));
+    std::string Input = MayDiffer ? readFromSource(Original, Compiler) : "";
+    tailor_reparse(Part, {&File, words(Survey.Tests), words(Survey.Files),
+                          str(MayDiffer ? describeBoundary(Context) : ""),
+                          str(IsPrecompiled ? repeat(Original, frontend::RunPreprocessorOnly) : ""),
+                          str(MayDiffer ? repeat(Original, frontend::EmitBC) : ""), str(Input)});
+  }
+};
+
+/// The run that only preprocesses the source of a precompiled header has no consumer.
+struct Preprocessed : PPCallbacks {
+  RawFile &File;
+  const Surveyor &Survey;
+
+  Preprocessed(RawFile &File, const Surveyor &Survey) : File(File), Survey(Survey) {}
+
+  void EndOfMainFile() override {
+    if (!File.Compiler)
+      tailor_reparse(Role::Level,
+                     {&File, words(Survey.Tests), words(Survey.Files), {}, {}, {}, {}});
   }
 };
 
 struct Reparse : FileHook {
-  using FileHook::FileHook;
+  Surveyor *Survey = nullptr;
+
+  explicit Reparse(RawFile &File) : FileHook(File) {
+    if (tailor_reparse_role(false) == Role::Level)
+      File.PP.addPPCallbacks(std::make_unique<Preprocessed>(File, survey()));
+  }
+
+  Surveyor &survey() {
+    if (!Survey)
+      File.PP.addPPCallbacks(std::unique_ptr<PPCallbacks>(Survey = new Surveyor(File)));
+    return *Survey;
+  }
+
+  void predefine(SourceLocation At) override { tailor_reparse_define(&File, wrap(At)); }
+
+  void watch(Token &Seen) override { watchDirective(Seen); }
+
+  void watchDirective(const Token &Seen) override {
+    if (Survey)
+      Survey->see(Seen);
+  }
 
   std::unique_ptr<ASTConsumer> beginParsing(CompilerInstance &Compiler) override {
     using namespace frontend;
@@ -45,7 +84,7 @@ struct Reparse : FileHook {
       return nullptr;
     Role Part = tailor_reparse_role(
         Compiler.getCodeGenOpts().OptimizationRemarkMissed.patternMatches("tailor"));
-    return Part == Role::None ? nullptr : std::make_unique<Consumer>(File, Part);
+    return Part == Role::None ? nullptr : std::make_unique<Consumer>(File, Part, survey());
   }
 };
 

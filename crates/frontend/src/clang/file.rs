@@ -1,6 +1,6 @@
 //! One file that clang preprocesses or parses, its flags, and places in it.
 
-use tailor_llvm::ffi::Str;
+use tailor_llvm::ffi::{Sink, Str};
 use tailor_model::function_options::target::{NameKind, Names};
 use tailor_passes::arch::Platform;
 
@@ -85,6 +85,7 @@ pub struct Position {
 
 unsafe extern "C" {
     fn tailor_file_triple(file: File) -> Str<'static>;
+    fn tailor_file_target(file: File, parts: Sink);
     fn tailor_file_is_parsed(file: File) -> bool;
     fn tailor_file_note_options(file: File);
     fn tailor_file_command_line(file: File) -> CommandLine;
@@ -106,6 +107,12 @@ unsafe extern "C" {
 impl File {
     pub fn platform(self) -> &'static Platform {
         Platform::of(&unsafe { tailor_file_triple(self) }.text())
+    }
+
+    /// The command line's CPU, and its features as a list such as `+avx2,-fma`.
+    pub fn target(self) -> [String; 2] {
+        let parts = Sink::collect(|parts| unsafe { tailor_file_target(self, parts) });
+        parts.try_into().unwrap_or_default()
     }
 
     /// False under `-E`.

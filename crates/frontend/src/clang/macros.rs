@@ -21,10 +21,10 @@ unsafe extern "C" {
     fn tailor_macro_at(file: File, name: Str, at: Place) -> MacroValue;
     fn tailor_macro_history(file: File, name: Str, visit: Each<MacroValue>);
     fn tailor_macros_of_target(file: File, list: Str, definitions: Sink);
+    fn tailor_macros_of_features(file: File, cpu: Str, features: Str, definitions: Sink);
 }
 
 impl File {
-    /// Defines a macro as one token, or as nothing.
     pub fn define(self, name: &str, body: &str, at: Place) {
         unsafe { tailor_macro_define(self, Str::new(name), Str::new(body), at) }
     }
@@ -49,11 +49,20 @@ impl File {
 
     /// The macros that the file's target defines once these options are added. None, if it refuses them.
     pub fn target_macros(self, list: &str) -> BTreeMap<String, String> {
-        let text =
-            Sink::collect(|sink| unsafe { tailor_macros_of_target(self, Str::new(list), sink) })
-                .concat();
-        let definitions = text.lines().filter_map(|line| line.strip_prefix("#define "));
-        let pairs = definitions.map(|rest| rest.split_once(' ').unwrap_or((rest, "")));
-        pairs.map(|(name, body)| (name.to_owned(), body.to_owned())).collect()
+        definitions(|sink| unsafe { tailor_macros_of_target(self, Str::new(list), sink) })
     }
+
+    /// The same for a CPU, unless that is empty, and a list such as `+avx2,+fma`.
+    pub fn feature_macros(self, cpu: &str, features: &str) -> BTreeMap<String, String> {
+        definitions(|sink| unsafe {
+            tailor_macros_of_features(self, Str::new(cpu), Str::new(features), sink)
+        })
+    }
+}
+
+fn definitions(write: impl FnOnce(Sink)) -> BTreeMap<String, String> {
+    let text = Sink::collect(write).concat();
+    let definitions = text.lines().filter_map(|line| line.strip_prefix("#define "));
+    let pairs = definitions.map(|rest| rest.split_once(' ').unwrap_or((rest, "")));
+    pairs.map(|(name, body)| (name.to_owned(), body.to_owned())).collect()
 }

@@ -1,18 +1,21 @@
-//! `-fclone-reparse`: runs the front end again for each level, and hands the results to the passes.
+//! `-fclone-reparse`: runs the front end again for each level that a file can tell from the one
+//! below, and hands the results to the passes.
 
+mod layouts;
+mod levels;
 mod request;
 
 use std::io::Write;
-use std::sync::Arc;
 
+use levels::Levels;
 use request::Request;
-use tailor_llvm::ffi::contain;
-use tailor_model::reparse::{Boundary, Preprocessed};
+use tailor_llvm::ffi::{Sink, Str, contain};
+use tailor_model::journal::Note;
+use tailor_model::reparse::{Survey, comes_out_otherwise, is_library_header};
 use tailor_model::target::Target;
-use tailor_passes::arch::Machine;
-use tailor_passes::{Parse, provide_parses};
+use tailor_passes::{Parses, options, provide_parses};
 
-use crate::clang::Complaint;
+use crate::clang::{Complaint, File, Place};
 
 /// This process's part in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +24,8 @@ enum Role {
     None,
     /// Only say whether the flag would help.
     Advise,
+    /// Say that to `tailor report` alone.
+    Note,
     Reparse,
     /// This is the run for one level.
     Level,
@@ -28,11 +33,45 @@ enum Role {
 
 #[unsafe(no_mangle)]
 extern "C" fn tailor_reparse_role(wants_advice: bool) -> Role {
-    contain(|| match tailor_passes::options() {
-        Ok(options) if options.prints_boundary => Role::Level,
-        Ok(options) if options.reparse => Role::Reparse,
+    contain(|| match options() {
+        Ok(options) if options.reparse.is_level => Role::Level,
+        Ok(options) if options.reparse.is_on() => Role::Reparse,
         _ if wants_advice => Role::Advise,
+        Ok(options) if options.journal.is_some() => Role::Note,
         _ => Role::None,
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tailor_reparse_watched(file: File, names: Sink) {
+    contain(|| Levels::of(file).iter().flat_map(Levels::watched).for_each(|name| names.put(&name)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tailor_reparse_is_library(path: Str, resource_folder: Str) -> bool {
+    contain(|| is_library_header(&path.text(), &resource_folder.text()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tailor_reparse_has_opaque_types() -> bool {
+    contain(|| options().is_ok_and(|options| !options.reparse.opaque.is_empty()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tailor_reparse_is_opaque(name: Str) -> bool {
+    contain(|| options().is_ok_and(|options| options.reparse.is_opaque(&name.text())))
+}
+
+/// Defines the macros of `-fclone-define` that hold for this run.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_reparse_define(file: File, at: Place) {
+    contain(|| {
+        let has_any = options().is_ok_and(|options| !options.reparse.defines.is_empty());
+        match has_any.then(|| Levels::of(file)).flatten().map(|levels| levels.defines(None)) {
+            Some(Ok(defines)) => defines.iter().for_each(|it| file.define(&it.name, &it.value, at)),
+            Some(Err(fault)) => file.report(Place::default(), Complaint::Error, &fault),
+            None => {}
+        }
     })
 }
 
@@ -44,117 +83,89 @@ extern "C" fn tailor_reparse(role: Role, request: Request) {
     })
 }
 
-fn play(role: Role, request: &Request) -> Result<(), Fault> {
-    match role {
-        Role::None => Ok(()),
-        Role::Advise => {
-            advise(request);
-            Ok(())
-        }
-        Role::Reparse => reparse(request),
-        Role::Level => {
-            let mut out = std::io::stdout();
-            let written = out
-                .write_all(&[request.boundary.bytes(), b"\0"].concat())
-                .and_then(|()| out.flush());
-            written.map_err(|error| (0, error.to_string()))
-        }
-    }
-}
-
 /// A source location, or 0 for the file, and a message.
 type Fault = (u32, String);
 
-/// The targets that add to the file's own, from the lowest up.
-fn targets(request: &Request, machine: &Machine) -> Vec<Target> {
-    let features = request.features.text();
-    let own = machine.enabled(request.cpu.text().into(), features.to_string());
-    let refused =
-        machine.arch.set_of(features.split(',').filter_map(|flag| flag.strip_prefix('-'))) - own;
-    // The passes report a bad list.
-    let mut targets = tailor_passes::options()
-        .ok()
-        .and_then(|options| machine.default_targets(options).ok())
-        .unwrap_or_default();
-    targets
-        .retain(|target| !own.contains(target.features) && (target.features & refused).is_empty());
-    targets.reverse();
-    targets
+fn play(role: Role, request: &Request) -> Result<(), Fault> {
+    match role {
+        Role::None => {}
+        Role::Advise | Role::Note => advise(request, role == Role::Advise)?,
+        Role::Reparse => reparse(request)?,
+        Role::Level => {
+            let mut out = std::io::stdout();
+            let written = out.write_all(&request.survey().encode()).and_then(|()| out.flush());
+            written.map_err(|error| (0, error.to_string()))?;
+        }
+    }
+    Ok(())
 }
 
-fn advise(request: &Request) -> Option<()> {
-    let machine = request.file.platform().machine()?;
-    let top = targets(request, machine).pop()?;
-    let text = request.preprocess(machine, Some(&top)).ok()?;
-    let (file, line) = text.first_difference(&request.preprocess(machine, None).ok()?)?;
-    let message = format!(
-        "this file has other source for {}, first at {file}:{line}; only -fclone-reparse compiles that [-Rpass-missed=tailor]",
-        top.name
-    );
-    request.report(Complaint::Remark, 0, &message);
-    Some(())
-}
-
-/// A text that has been parsed: the baseline's, or a level's.
-struct Parsed {
-    target: Option<Target>,
-    text: Preprocessed,
-    bitcode: Option<Arc<[u8]>>,
+fn advise(request: &Request, wants_remark: bool) -> Result<(), Fault> {
+    let tests = request.survey().tests;
+    let Some(levels) = tests.first().and_then(|_| Levels::of(request.file)) else { return Ok(()) };
+    let own = levels.macros(None);
+    let all: Vec<_> = levels.targets.iter().map(|it| (&it.name, levels.macros(Some(it)))).collect();
+    let level_of =
+        |name: &str| all.iter().find(|(_, other)| comes_out_otherwise(name, &own, other));
+    let found: Vec<_> = tests.iter().filter_map(|name| Some((name, level_of(name)?.0))).collect();
+    if let Some((name, level)) = found.first().filter(|_| wants_remark) {
+        let message = format!(
+            "this test of '{name}' comes out otherwise at {level}; only -fclone-reparse compiles the code for that [-Rpass-missed=tailor]"
+        );
+        request.report(Complaint::Remark, request.place_of(name), &message);
+    }
+    for (name, level) in found {
+        let Some(at) = request.file.locate(Place(request.place_of(name))) else { continue };
+        let place = tailor_passes::place(&at.path.text(), at.line);
+        let noted =
+            tailor_passes::note(&Note::Tested { place, name: name.clone(), level: level.clone() });
+        noted.map_err(|error| (0, format!("cannot write to the report's journal: {error}")))?;
+    }
+    Ok(())
 }
 
 fn reparse(request: &Request) -> Result<(), Fault> {
-    let Some(machine) = request.file.platform().machine() else {
-        return Err((
-            0,
-            format!("-fclone-reparse: tailor does not clone for {}", request.file.platform().name),
-        ));
+    let Some(levels) = Levels::of(request.file) else {
+        let name = &request.file.platform().name;
+        return Err((0, format!("-fclone-reparse: tailor does not clone for {name}")));
     };
-    let targets = targets(request, machine);
-    if targets.is_empty() {
+    let mut surveys = vec![request.whole_survey(&levels)?];
+    if surveys[0].tests.is_empty() {
         return Ok(());
     }
-    let own_boundary = request.boundary.text();
-    let own_boundary = Boundary::parse(&own_boundary);
-    let vector_bits = |target: Option<&Target>| {
-        machine.arch.levels
-            [target.and_then(|target| machine.arch.level_of(target.features)).unwrap_or(0)]
-        .vector_bits
-    };
-
-    let mut parsed =
-        vec![Parsed { target: None, text: request.preprocess(machine, None)?, bitcode: None }];
-    let mut parses: Vec<Parse> = Vec::new();
-    for target in targets {
-        let text = request.preprocess(machine, Some(&target))?;
-        text.files().iter().for_each(|(file, is_system)| request.file.depend(file, *is_system));
-        let is_lower = |lower: &&Parsed| {
-            lower.target.as_ref().is_none_or(|lower| target.features.contains(lower.features))
-        };
-        let lower = parsed
-            .iter()
-            .rfind(is_lower)
-            .filter(|lower| text.first_difference(&lower.text).is_none());
-        if let Some(lower) = lower {
-            // The same text is worth compiling again where the vectorizer has more room.
-            if target.level.is_none()
-                || vector_bits(Some(&target)) > vector_bits(parses.last().map(|last| &last.target))
-            {
-                parses.push(Parse { target, bitcode: lower.bitcode.clone() });
-            }
-            continue;
+    let (mut parses, mut below) = (Vec::<(Target, _)>::new(), levels.macros(None));
+    for target in &levels.targets {
+        let (macros, last) = (levels.macros(Some(target)), &surveys[surveys.len() - 1]);
+        let holds_last = parses.last().is_none_or(|(it, _)| target.features.contains(it.features));
+        if !holds_last || last.tests.iter().any(|it| comes_out_otherwise(it, &below, &macros)) {
+            let (survey, bitcode) = request.compile(&levels, target)?;
+            survey.files.iter().for_each(|(path, is_system)| request.file.depend(path, *is_system));
+            surveys.push(survey);
+            parses.push((target.clone(), bitcode));
+            below = macros;
         }
-        let (boundary, bitcode) = request.compile(machine, &target)?;
-        own_boundary.disagreement(&Boundary::parse(&boundary), &target.name).map_or(Ok(()), Err)?;
-        parsed.push(Parsed {
-            target: Some(target.clone()),
-            text,
-            bitcode: Some(Arc::clone(&bitcode)),
-        });
-        parses.push(Parse { target, bitcode: Some(bitcode) });
+        warn_of_cpu(request, &levels, target, &surveys);
     }
-    // A file that reads the same everywhere is served by ordinary cloning.
-    if parsed.len() > 1 {
-        provide_parses(parses);
+    if !parses.is_empty() {
+        let targets: Vec<_> = parses.iter().map(|(target, _)| target).collect();
+        let layouts = layouts::find(request, levels.stamp(), &targets, &surveys)?;
+        provide_parses(Parses { levels: parses, layouts });
     }
     Ok(())
+}
+
+/// A CPU stands for the features that the compiler uses unasked, and its `-march` may define more.
+fn warn_of_cpu(request: &Request, levels: &Levels, target: &Target, surveys: &[Survey]) {
+    let Some(promised) = levels.macros_of_cpu(target) else { return };
+    let given = levels.macros(Some(target));
+    let tests = surveys[surveys.len() - 1].tests.iter().chain(&surveys[0].tests);
+    let lacking = tests.filter(|&name| promised.contains_key(name) && !given.contains_key(name));
+    for name in lacking.collect::<std::collections::BTreeSet<_>>() {
+        let message = format!(
+            "-fclone-reparse: '{name}' is not defined for the target '{0}', as it is by its -march; \
+             add the feature, as in -fclone-targets={0}+FEATURE",
+            target.name
+        );
+        request.report(Complaint::Warning, request.place_of(name), &message);
+    }
 }

@@ -3,28 +3,29 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 
 use tailor_llvm::ffi::Str;
 use tailor_model::options;
-use tailor_model::reparse::{LEVEL_FLAG, Preprocessed};
+use tailor_model::reparse::{LEVEL_FLAG, Survey};
 use tailor_model::target::Target;
-use tailor_passes::arch::Machine;
 
 use super::Fault;
-use crate::clang::{Complaint, File, Place};
+use super::levels::Levels;
+use crate::clang::{Complaint, File, Place, Word, Words};
 
 /// The commands in this are joined by zero bytes.
 #[repr(C)]
 pub struct Request<'a> {
     pub file: File,
-    pub cpu: Str<'a>,
-    pub features: Str<'a>,
+    tests: Words<'a>,
+    files: Words<'a>,
+    boundary: Str<'a>,
+    /// Empty unless the file has a precompiled header.
     preprocess: Str<'a>,
     compile: Str<'a>,
     standard_input: Str<'a>,
-    pub boundary: Str<'a>,
 }
 
 impl Request<'_> {
@@ -33,44 +34,62 @@ impl Request<'_> {
         self.file.report(Place(place).valid().unwrap_or_else(|| self.file.start()), kind, message);
     }
 
-    pub fn preprocess(
-        &self,
-        machine: &Machine,
-        target: Option<&Target>,
-    ) -> Result<Preprocessed, Fault> {
-        self.repeat(self.preprocess, machine, target).map(Preprocessed)
+    /// Where this parse first tests a macro, or 0.
+    pub fn place_of(&self, name: &str) -> u32 {
+        self.tests.all().iter().find(|test| test.is(name)).map_or(0, |test| test.place.0)
     }
 
-    /// The file's boundary and its unoptimized bitcode for a target.
-    pub fn compile(
-        &self,
-        machine: &Machine,
-        target: &Target,
-    ) -> Result<(String, Arc<[u8]>), Fault> {
-        let output = self.repeat(self.compile, machine, Some(target))?;
-        let mut parts = output.splitn(2, |&byte| byte == 0);
-        let boundary = String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();
-        Ok((boundary, parts.next().unwrap_or_default().into()))
+    pub fn survey(&self) -> Survey {
+        let text = |word: &Word| word.text.text().into_owned();
+        let file = |word: &Word| (text(word), self.file.is_in_system_header(word.place));
+        Survey {
+            tests: self.tests.all().iter().map(text).collect(),
+            files: self.files.all().iter().map(file).collect(),
+            boundary: self.boundary.text().into_owned(),
+        }
+    }
+
+    /// The same, with the tests in the source of a precompiled header.
+    pub fn whole_survey(&self, levels: &Levels) -> Result<Survey, Fault> {
+        let own = self.survey();
+        if self.preprocess.bytes().is_empty() || levels.targets.is_empty() {
+            return Ok(own);
+        }
+        Ok(Survey { tests: self.repeat(self.preprocess, levels, None)?.0.tests, ..own })
+    }
+
+    /// The file's survey and its bitcode for a target.
+    pub fn compile(&self, levels: &Levels, target: &Target) -> Result<(Survey, Vec<u8>), Fault> {
+        self.repeat(self.compile, levels, Some(target))
     }
 
     fn repeat(
         &self,
         arguments: Str,
-        machine: &Machine,
+        levels: &Levels,
         target: Option<&Target>,
-    ) -> Result<Vec<u8>, Fault> {
+    ) -> Result<(Survey, Vec<u8>), Fault> {
+        let is_gone = |header: &&Word| !Path::new(OsStr::from_bytes(header.text.bytes())).is_file();
+        let is_header = |file: &&Word| file.place != self.file.start();
+        if let Some(header) = self
+            .files
+            .all()
+            .iter()
+            .filter(is_header)
+            .find(|it| is_gone(it) && it.text.bytes() != b"/dev/null")
+        {
+            let name = header.text.text();
+            return Err((
+                0,
+                format!("-fclone-reparse must read '{name}' again, but that is no regular file"),
+            ));
+        }
         let level = target.map_or("the baseline", |target| &target.name);
         let fault = |cause: String| {
-            (
-                0,
-                format!(
-                    "-fclone-reparse: this file does not compile for {level}:\n{}",
-                    cause.trim_end()
-                ),
-            )
+            let cause = cause.trim_end();
+            (0, format!("-fclone-reparse: this file does not compile for {level}:\n{cause}"))
         };
-        let mut options =
-            tailor_passes::options().map_err(|cause| fault(cause.to_owned()))?.clone();
+        let mut options = levels.options.clone();
         options.accept(LEVEL_FLAG).map_err(fault)?;
 
         let run = || {
@@ -78,8 +97,8 @@ impl Request<'_> {
             clang
                 .arg("-cc1")
                 .args(arguments.bytes().split(|&byte| byte == 0).map(OsStr::from_bytes));
-            for name in target.iter().flat_map(|target| machine.arch.names(target.features)) {
-                clang.args(["-target-feature", &format!("+{name}")]);
+            for flag in levels.flags(target) {
+                clang.args(["-target-feature", &flag]);
             }
             clang.env(options::VARIABLE, options.encode());
             let mut child = clang
@@ -95,10 +114,9 @@ impl Request<'_> {
             child.wait_with_output()
         };
         let done = run().map_err(|error| fault(error.to_string()))?;
-        if done.status.success() {
-            Ok(done.stdout)
-        } else {
-            Err(fault(String::from_utf8_lossy(&done.stderr).into_owned()))
-        }
+        let read = Survey::decode(&done.stdout).filter(|_| done.status.success());
+        let (survey, bitcode) =
+            read.ok_or_else(|| fault(String::from_utf8_lossy(&done.stderr).into_owned()))?;
+        Ok((survey, bitcode.to_vec()))
     }
 }

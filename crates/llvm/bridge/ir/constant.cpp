@@ -13,12 +13,6 @@ LLVMValueRef tailor_constant_of_bits(LLVMTypeRef Of, const uint64_t *Words) {
   return wrap(ConstantFP::get(Ty, APFloat(Ty->getScalarType()->getFltSemantics(), Bits)));
 }
 
-bool tailor_is_same_form(LLVMValueRef Left, LLVMValueRef Right) {
-  auto *Expression = dyn_cast<ConstantExpr>(unwrap(Left));
-  return unwrap(Left)->getValueID() == unwrap(Right)->getValueID() &&
-         (!Expression || Expression->getOpcode() == unwrap<ConstantExpr>(Right)->getOpcode());
-}
-
 LLVMValueRef tailor_splat_value(LLVMValueRef Vector) {
   return wrap(unwrap<Constant>(Vector)->getSplatValue());
 }

@@ -7,6 +7,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 
@@ -14,13 +15,21 @@ namespace tailor {
 
 namespace {
 
+/// LLVM's mapper would move a label to the function that takes its own function's place.
+bool holdsLabel(const Value *Part) {
+  return isa<BlockAddress>(Part) ||
+         (!isa<GlobalValue>(Part) && any_of(cast<User>(Part)->operands(), holdsLabel));
+}
+
 /// Leaves only functions and variables.
-void resolveIndirections(Module &M) {
+void resolveIndirections(Module &M, Sink Aliases) {
   SmallVector<GlobalValue *> Indirect(make_pointer_range(M.aliases()));
   append_range(Indirect, make_pointer_range(M.ifuncs()));
   for (GlobalValue *Symbol : Indirect) {
     auto *Alias = dyn_cast<GlobalAlias>(Symbol);
     if (Alias && !Alias->isInterposable()) {
+      if (auto *Object = Alias->getAliaseeObject(); Object && !Alias->hasLocalLinkage())
+        Aliases(Alias->getName()), Aliases(Object->getName());
       Alias->replaceAllUsesWith(Alias->getAliasee());
     } else {
       GlobalValue *Declaration;
@@ -58,7 +67,8 @@ bool tailor_link_ir(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {
   return !Linker::linkModules(*unwrap(Mod), std::move(Other));
 }
 
-bool tailor_link_tagged(LLVMModuleRef Mod, Str Bitcode, Str Tag, Sink Names, Sink Error) {
+bool tailor_link_tagged(LLVMModuleRef Mod, Str Bitcode, Str Tag, Sink Names, Sink Aliases,
+                        Sink Error) {
   Module &M = *unwrap(Mod);
   auto Parsed = parseBitcodeFile(MemoryBufferRef(Bitcode, M.getName()), M.getContext());
   if (!Parsed) {
@@ -72,21 +82,60 @@ bool tailor_link_tagged(LLVMModuleRef Mod, Str Bitcode, Str Tag, Sink Names, Sin
     return false;
   }
   Other.setModuleInlineAsm("");
-  resolveIndirections(Other);
+  resolveIndirections(Other, Aliases);
   for (GlobalObject &Symbol : Other.global_objects()) {
+    if (!Symbol.hasName())
+      Symbol.setName("unnamed.0");
     StringRef Name = Symbol.getName();
     Symbol.setComdat(nullptr);
     if (Name.starts_with("llvm.") && Name != "llvm.global_ctors" && Name != "llvm.global_dtors")
       continue;
-    if (Symbol.hasName()) {
-      Names(Name);
-      Symbol.setName((Name + Tag.ref()).str());
-    }
+    Names(Name);
+    Symbol.setName((Name + Tag.ref()).str());
   }
   for (StringRef Settings : {"llvm.module.flags", "llvm.ident", "llvm.commandline"})
     if (auto *Node = Other.getNamedMetadata(Settings))
       Other.eraseNamedMetadata(Node);
   return !Linker::linkModules(M, std::move(*Parsed));
+}
+
+void tailor_clear_module(LLVMModuleRef Mod) {
+  Module &M = *unwrap(Mod);
+  M.dropAllReferences();
+  for (GlobalValue *Symbol : to_vector(make_pointer_range(M.global_values()))) {
+    Symbol->removeDeadConstantUsers();
+    Symbol->eraseFromParent();
+  }
+  StripDebugInfo(M);
+}
+
+void tailor_replace_symbols(LLVMModuleRef Mod, LLVMValueRef *Pairs, size_t Count) {
+  ValueToValueMapTy Heirs;
+  for (size_t Index = 0; Index < Count; ++Index)
+    Heirs[unwrap(Pairs[2 * Index])] = unwrap(Pairs[2 * Index + 1]);
+  // Each replacement in a table would build the whole table again.
+  for (GlobalVariable &Variable : unwrap(Mod)->globals())
+    if (Variable.hasInitializer() && !holdsLabel(Variable.getInitializer()))
+      Variable.setInitializer(MapValue(Variable.getInitializer(), Heirs));
+  Heirs.clear();
+  for (size_t Index = 0; Index < Count; ++Index) {
+    auto *Old = unwrap<GlobalValue>(Pairs[2 * Index]);
+    Old->removeDeadConstantUsers();
+    Old->replaceAllUsesWith(unwrap(Pairs[2 * Index + 1]));
+  }
+}
+
+void tailor_give_way(LLVMValueRef Symbol, LLVMValueRef Heir) {
+  auto *Variable = dyn_cast<GlobalVariable>(unwrap(Symbol));
+  if (!Variable)
+    return unwrap<Function>(Symbol)->deleteBody();
+  SmallVector<DIGlobalVariableExpression *> Descriptions;
+  Variable->getDebugInfo(Descriptions);
+  if (auto *Next = dyn_cast<GlobalVariable>(unwrap(Heir)); Next && !Next->isDeclaration())
+    for (auto *Description : Descriptions)
+      Next->addDebugInfo(Description);
+  Variable->setInitializer(nullptr);
+  Variable->setLinkage(GlobalValue::ExternalLinkage);
 }
 
 LLVMModuleRef tailor_parse_beside(LLVMModuleRef Mod, Str Name, Str Contents, Sink Error) {

@@ -8,7 +8,6 @@ use crate::ffi::{Str, count, raw_array};
 
 unsafe extern "C" {
     fn tailor_constant_of_bits(ty: LLVMTypeRef, words: *const u64) -> LLVMValueRef;
-    fn tailor_is_same_form(left: LLVMValueRef, right: LLVMValueRef) -> bool;
     fn tailor_splat_value(vector: LLVMValueRef) -> LLVMValueRef;
     fn tailor_constant_bits(constant: LLVMValueRef, words: *mut u64) -> bool;
 }
@@ -66,11 +65,6 @@ impl Value<'_> {
 
     pub fn is_block_address(self) -> bool {
         unsafe { !LLVMIsABlockAddress(self.0).is_null() }
-    }
-
-    /// Whether two values are of one kind and, if they are constant expressions, of one operation.
-    pub fn is_same_form(self, other: Self) -> bool {
-        unsafe { tailor_is_same_form(self.0, other.0) }
     }
 
     /// The value of a scalar integer constant of up to 64 bits, zero-extended.

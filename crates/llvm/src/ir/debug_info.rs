@@ -1,8 +1,10 @@
 //! Source locations.
 
+use llvm_sys::core::{LLVMGetDebugLocDirectory, LLVMGetDebugLocFilename, LLVMGetDebugLocLine};
 use llvm_sys::prelude::*;
 
 use super::{Function, Inst};
+use crate::ffi::Str;
 
 unsafe extern "C" {
     fn tailor_locate_at_start_of(function: LLVMValueRef, other: LLVMValueRef);
@@ -36,6 +38,14 @@ impl Function<'_> {
 }
 
 impl Inst<'_> {
+    /// The file and line in which this is written, if lines are tracked.
+    pub fn source_line(self) -> Option<(String, u32)> {
+        let line = Some(unsafe { LLVMGetDebugLocLine(self.0) }).filter(|&line| line != 0)?;
+        let [folder, file] = [LLVMGetDebugLocDirectory, LLVMGetDebugLocFilename]
+            .map(|get| Str::returned_by_u32(|size| unsafe { get(self.0, size) }).text());
+        Some((std::path::Path::new(&*folder).join(&*file).display().to_string(), line))
+    }
+
     pub fn copy_debug_location(self, from: Self) {
         unsafe { tailor_copy_debug_location(self.0, from.0) }
     }

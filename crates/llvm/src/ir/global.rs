@@ -76,9 +76,14 @@ impl<'m> Global<'m> {
     /// Makes this a symbol that the files of one executable or library share, and do not export.
     pub fn make_shared_hidden(self) {
         self.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
+        self.hide();
+    }
+
+    /// Keeps the symbol within one executable or library.
+    pub fn hide(self) {
         unsafe {
             LLVMSetVisibility(self.0, LLVMVisibility::LLVMHiddenVisibility);
-            tailor_set_dso_local(self.0, true);
+            tailor_set_dso_local(self.0, self.linkage() != Linkage::LLVMExternalWeakLinkage);
         }
     }
 
@@ -180,11 +185,12 @@ impl<'m> Global<'m> {
     }
 
     /// Gives a definition a second name, with the same linkage and visibility.
-    pub fn add_alias(self, name: &str) {
+    pub fn add_alias(self, name: &str) -> Self {
         let (module, ty, name) = (self.module().0, self.value_type().0, terminated(name));
         let alias = Self::new(unsafe { LLVMAddAlias2(module, ty, 0, self.0, name.as_ptr()) });
         alias.set_linkage(self.linkage());
         alias.copy_visibility(self);
+        alias
     }
 
     /// Gives each thread its own copy of a variable.

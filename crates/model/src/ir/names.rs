@@ -106,12 +106,23 @@ names! {
     CALL_VECTOR_WIDTH: Fact<String> = "tailor-abi-prefer-vector-width";
     /// Makes such a call for a caller with another target.
     ADAPTER: Symbol = "tailor.adapter";
-    /// Runs one level's start-up or exit function under `-fclone-reparse`.
-    STRUCTOR: Symbol = "tailor.structor";
     /// The function refers to its records.
     ANCHORED: Fact = "tailor-anchored";
     CLONE_RECORDS: Section = ".tailor.clones";
     TARGET_RECORDS: Section = ".tailor.targets";
+
+    // Reparsing
+
+    /// The function was parsed for this target, and may use it. That need not give the baseline's results.
+    PARSED_FOR: Fact<String> = "tailor-parsed-for";
+    /// Where the CPU has one of these targets, another parse of the function runs in its place.
+    REPLACED_AT: Fact<Vec<String>> = "tailor-replaced-at";
+    /// A family's body that has a text of its own, and so may get clones of its loops.
+    PARSED_BODY: Fact = "tailor-parsed-body";
+    /// The module's multiply-adds are fused wherever the code that holds them can.
+    CONTRACTS_BY_TARGET: ModuleFlag = "tailor.contracts_by_target";
+    /// Runs one level's start-up or exit functions.
+    STRUCTOR: Symbol = "tailor.structor";
 
     // Queries
 

@@ -28,6 +28,28 @@ pub fn is_wide<'m>(machine: &Machine, module: Module<'m>, ty: Type<'m>) -> bool 
     ty.parts().into_iter().any(|part| is_wide(machine, module, part))
 }
 
+/// What of a function's target decides how it passes the values of a signature.
+pub fn passing<'m>(
+    machine: &Machine,
+    function: Function<'m>,
+    signature: Type<'m>,
+) -> Option<(u64, bool)> {
+    let module = function.module();
+    is_wide(machine, module, signature).then(|| {
+        let bits = machine.arch.register_bits(|name| machine.has(function, name));
+        let feature = machine.arch.set_of(machine.arch.convention_feature);
+        (bits.min(widest(module, signature)), machine.features_of(function).contains(feature))
+    })
+}
+
+/// The size of the widest vector in a type or signature.
+pub fn widest<'m>(module: Module<'m>, ty: Type<'m>) -> u64 {
+    if ty.is_vector() {
+        return module.bits_of(ty).unwrap_or(u64::MAX);
+    }
+    ty.parts().into_iter().map(|part| widest(module, part)).max().unwrap_or(0)
+}
+
 pub fn is_wide_call(machine: &Machine, call: Inst) -> bool {
     let module = call.function().module();
     let is_real = !call.callee().is_some_and(|callee| callee.is_llvms())

@@ -151,6 +151,14 @@ impl Machine {
 
     /// Tunes a version for its target, except where the user chose a tuning.
     pub fn tune(&self, function: Function, target: &Target) {
+        self.tune_for_cpu(function, target);
+        if let Some(level) = target.level.filter(|_| !target::has_preferred_width(function)) {
+            target::set_preferred_width(function, &self.arch.levels[level].vector_bits.to_string());
+        }
+    }
+
+    /// The same without the width of vectors, which a clone of this code could not raise again.
+    pub fn tune_for_cpu(&self, function: Function, target: &Target) {
         let is_neutral =
             target::tuning(function).or_else(|| target::cpu(function)).is_none_or(|own| {
                 self.arch
@@ -163,9 +171,6 @@ impl Machine {
             let known =
                 CAUTIOUS_TUNINGS.iter().filter(|&&name| self.tables.features.contains(name));
             target::append(function, '+', known);
-        }
-        if let Some(level) = target.level.filter(|_| !target::has_preferred_width(function)) {
-            target::set_preferred_width(function, &self.arch.levels[level].vector_bits.to_string());
         }
     }
 }

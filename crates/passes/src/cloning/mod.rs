@@ -16,13 +16,15 @@ mod vectorizable;
 
 pub use apply::automatic::{AUTOMATIC, HOIST, PRUNE};
 pub use apply::bind::BIND;
-pub use apply::dispatch::{DISPATCH, add as add_dispatcher};
+pub use apply::dispatch::{DISPATCH, add as add_dispatcher, pass_mark_inward};
 pub use apply::finish::FINISH;
 pub use apply::inline::INLINE;
+pub use apply::journal::JOURNAL;
 pub use apply::loops::SIMPLIFY;
 pub use apply::marked::{MARKED, POSTPONED};
 pub use apply::prepare::PREPARE;
-pub use decide::obstacle::absolute as obstacle;
+pub use decide::marked::is_hotspot;
+pub use decide::obstacle;
 pub use object::{ANNOUNCE, anchor_records};
 pub use restrain::{HOLD, OVERLAPS, RESTRAIN};
 pub use tune::{MASKED_STORES, ROOTS};

@@ -4,7 +4,7 @@
 //! would round differently in a clone with FMA than in a baseline without. So it is split in
 //! every function that cannot fuse it, cloned or not: any of them may be inlined into a clone.
 
-use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use tailor_llvm::{Builder, Function, Inst, Module, Opcode, Value};
 use tailor_model::arch::Isa;
 use tailor_model::fp::{FastMath, Format};
 
@@ -12,7 +12,13 @@ use super::operation::negated;
 use crate::arch::Machine;
 use crate::family::Families;
 use crate::ir::float::{drop_flags, flags_of, format, set_flags};
+use crate::ir::{Symbols, names};
 use crate::pass::{Context, Pass, When};
+
+/// Lifts that rule for a module, whose code then contracts as a build for its target would.
+pub fn by_target(module: Module) {
+    module.set_flag(names::CONTRACTS_BY_TARGET, true);
+}
 
 pub const SPLIT: Pass = Pass {
     name: "tailor-split-fmuladd",
@@ -25,12 +31,15 @@ pub const SPLIT: Pass = Pass {
 const REACH: usize = 64;
 
 fn run(cx: &Context) {
+    let is_lifted = cx.module.has_flag(names::CONTRACTS_BY_TARGET);
     for declaration in cx.module.functions() {
         if declaration.intrinsic_name() == Some("llvm.fmuladd") && cx.machine().is_some() {
             declaration
                 .call_sites()
                 .into_iter()
-                .filter(|&call| !is_fused(cx, call))
+                .filter(|&call| {
+                    !is_fused(cx, call) && !(is_lifted && common_format(call).is_some())
+                })
                 .for_each(split);
         }
     }
@@ -39,9 +48,11 @@ fn run(cx: &Context) {
 /// Whether the function's target fuses a multiply-add of this instruction's type, in every clone
 /// alike. Whether other types fuse depends on features that a clone may add.
 pub fn is_fused(cx: &Context, inst: Inst) -> bool {
-    let common =
-        format(inst.ty()).filter(|format| matches!(format, Format::Float | Format::Double));
-    common.is_some_and(|format| cx.platform().fuses(inst.function(), format))
+    common_format(inst).is_some_and(|format| cx.platform().fuses(inst.function(), format))
+}
+
+fn common_format(inst: Inst) -> Option<Format> {
+    format(inst.ty()).filter(|format| matches!(format, Format::Float | Format::Double))
 }
 
 /// Keeps the order of the source, as clang does without contraction. The packing of vectors depends on it.
@@ -81,10 +92,13 @@ fn pin(cx: &Context) {
         .iter()
         .flat_map(|family| family.bodies())
         .chain(families.parts(cx))
-        .for_each(|body| pin_all(body.insts()));
+        .for_each(|body| pin_all(cx, body.insts()));
 }
 
-pub fn pin_all<'m>(insts: impl Iterator<Item = Inst<'m>>) {
+pub fn pin_all<'m>(cx: &Context, insts: impl Iterator<Item = Inst<'m>>) {
+    if cx.module.has_flag(names::CONTRACTS_BY_TARGET) {
+        return;
+    }
     for call in insts.filter(|&inst| is_strict_fmuladd(inst)) {
         let fma = call.function().module().intrinsic("llvm.fma", &[call.ty()]);
         call.set_callee(fma.expect("LLVM has fma"));

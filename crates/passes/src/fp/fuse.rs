@@ -9,14 +9,18 @@ use tailor_model::fp::{FastMath, Op};
 use super::contraction::is_fused;
 use super::operation::{Emitter, Operation, replace};
 use crate::ir::float::flags_of;
-use crate::ir::{Attached, names};
+use crate::ir::{Attached, Symbols, names};
 use crate::pass::{Context, Pass, When};
 
 pub const COMMIT: Pass = Pass {
     name: "tailor-fp-fuse",
     about: "Turn each multiply-add that its function's target fuses into fma",
     when: When::Finishing,
-    run: |cx| cx.module.definitions().into_iter().for_each(|function| commit(cx, function)),
+    run: |cx| {
+        if !cx.module.has_flag(names::CONTRACTS_BY_TARGET) {
+            cx.module.definitions().into_iter().for_each(|function| commit(cx, function));
+        }
+    },
 };
 
 pub const RELEASE: Pass = Pass {

@@ -30,7 +30,8 @@ use tailor_llvm::Function;
 
 pub use self::contraction::{
     PIN as PIN_CONTRACTIONS, SEPARATE as SEPARATE_PRODUCTS, SPLIT as SPLIT_CONTRACTIONS,
-    has_ordered_sum, pin_all as pin_contractions, split as split_contraction,
+    by_target as contract_by_target, has_ordered_sum, pin_all as pin_contractions,
+    split as split_contraction,
 };
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};

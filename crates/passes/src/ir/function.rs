@@ -2,6 +2,7 @@
 
 use tailor_llvm::{Function, Global, Linkage, Module, Value};
 use tailor_model::symbols;
+use tailor_model::target::DEFAULT;
 
 use super::{Facts, names};
 
@@ -22,6 +23,12 @@ pub fn is_dispatcher(function: Function) -> bool {
 /// Whether this function is already part of a family, of this run or an earlier one.
 pub fn is_cloned(function: Function) -> bool {
     function.has_fact(names::VERSION) || is_dispatcher(function)
+}
+
+/// Whether tailor has given the function a target that the baseline lacks.
+pub fn is_raised(function: Function) -> bool {
+    function.has_fact(names::PARSED_FOR)
+        || function.fact(names::VERSION).is_some_and(|target| target != DEFAULT)
 }
 
 /// Whether this file holds the symbol's code or data, and not just a copy to inline.

@@ -229,7 +229,8 @@ fn check_forced_inlining(cx: &Context, file: &File) {
     let forced =
         cx.module.definitions().into_iter().filter(|at| at.attributes().has("alwaysinline"));
     // A level of -fclone-reparse gives its features to functions that do not need them.
-    let forced = forced.filter(|at| !at.has_fact(names::VERSION));
+    let forced =
+        forced.filter(|at| !at.has_fact(names::VERSION) && !at.has_fact(names::PARSED_FOR));
     for callee in
         forced.filter(|&at| at.has_fact(names::GIVEN_TARGET) || vectors.is_in_signature(at))
     {

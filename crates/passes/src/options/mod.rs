@@ -20,7 +20,7 @@ use file::File;
 pub use guards::complete as complete_targets;
 pub use levels::{FINISH, OPTIMIZE};
 
-use crate::ir::{Facts, names};
+use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
 
 pub const APPLY: Pass = Pass {
@@ -54,6 +54,19 @@ fn apply(cx: &Context) {
     semantics::apply(cx);
     levels::prepare(cx);
     inlining::restrict(cx, &file);
+}
+
+/// Under `-fclone-reparse`, the marker may have come from a level, with that level's target.
+pub fn restore_marker(cx: &Context) {
+    if let Some(file) = File::of(cx.module) {
+        let (cpu, features) = cx.host.default_target();
+        if !cx
+            .machine()
+            .is_none_or(|it| it.enabled(cpu, features.clone()) == it.features_of(file.baseline))
+        {
+            target::set_features(file.baseline, &features);
+        }
+    }
 }
 
 fn check(cx: &Context) {

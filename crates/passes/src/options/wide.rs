@@ -10,7 +10,7 @@ use tailor_llvm::{
 use tailor_model::arch::x86::X86_64;
 
 use super::file::File;
-use crate::abi;
+use crate::abi::{self, widest};
 use crate::ir::{Facts, Named, is_dispatcher, names, readable, target};
 use crate::pass::Context;
 
@@ -88,14 +88,6 @@ fn vector_in(ty: Type<'_>) -> Option<Type<'_>> {
         [only] => vector_in(only),
         _ => None,
     }
-}
-
-/// The size of the widest vector in a type or signature.
-fn widest<'m>(module: Module<'m>, ty: Type<'m>) -> u64 {
-    if ty.is_vector() {
-        return module.bits_of(ty).unwrap_or(u64::MAX);
-    }
-    ty.parts().into_iter().map(|part| widest(module, part)).max().unwrap_or(0)
 }
 
 fn register_bits(file: &File, function: Function) -> u64 {

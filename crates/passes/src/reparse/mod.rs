@@ -1,96 +1,117 @@
-//! `-fclone-reparse`: merges the compiles of one file for several levels.
+//! `-fclone-reparse`: merges the parses of one file for several levels.
 //!
-//! Each level's symbols come in as *copies* beside the baseline's *originals*. A copy that agrees
-//! with its original gives way to it, so data exists once and a function has one address. The
-//! other copies become private to their level. A function that can be reached from outside gets
-//! the copies as its versions.
+//! A process runs at one level, and there the merged file must do what that level's parse does.
+//! Each level's symbols are linked in as *copies*. A copy that reads like the same symbol one level
+//! down, with all that it reaches, gives way to that. Any other becomes a new *form* of the symbol.
+//! In the end, the forms of a function that needs one address get a dispatcher.
 
-mod agreement;
-mod merge;
+mod compare;
+mod entries;
+mod forms;
+mod level;
+mod ranges;
 mod structors;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
 
-use tailor_llvm::Global;
+use forms::Forms;
+use structors::Structors;
+use tailor_llvm::{Function, Global, Severity};
+use tailor_model::reparse::Layouts;
+use tailor_model::symbols;
 use tailor_model::target::Target;
 
+use crate::fp;
+use crate::ir::{Facts, names};
 use crate::pass::{Context, Pass, When};
 
-pub const LINK: Pass = Pass {
+pub const BEGIN: Pass = Pass {
     name: "tailor-link-levels",
-    about: "Link in what -fclone-reparse compiled for each level",
+    about: "Let a file that -fclone-reparse parses again contract as each level would",
     when: When::Finishing,
-    run: link,
+    run: |cx| {
+        if cx.options.reparse.is_level || parses().is_some() {
+            fp::contract_by_target(cx.module);
+        }
+    },
 };
 
 pub const MERGE: Pass = Pass {
     name: "tailor-merge-levels",
-    about: "Share the data of those levels, and dispatch among their functions",
+    about: "Take in what differs in the parses for other levels, and dispatch to it",
     when: When::Finishing,
-    run: |cx| merge::run(cx, take(&LINKED)),
+    run: |cx| if cx.options.reparse.is_level { hand_over(cx) } else { _ = merge(cx) },
 };
 
-/// The front end's result for one target.
-pub struct Parse {
-    pub target: Target,
-    /// `None` if it is the baseline's.
-    pub bitcode: Option<Arc<[u8]>>,
+pub const TUNE: Pass = Pass {
+    name: "tailor-tune-levels",
+    about: "Tune each level's functions, now that the tuning can keep nothing from being inlined",
+    when: When::Finishing,
+    run: |cx| cx.module.definitions().into_iter().for_each(|function| _ = tune(cx, function)),
+};
+
+/// The front end's results, from the lowest target up.
+pub struct Parses {
+    pub levels: Vec<(Target, Vec<u8>)>,
+    pub layouts: Layouts,
 }
 
-/// A level whose copies are in the module. The passes between linking and merging, which must
-/// see the copies too, may replace functions, so this holds names.
-struct Linked {
-    target: Target,
-    /// The name of each copy's original, if it can have one, and the copy's name without its tag.
-    names: Vec<(Option<String>, String)>,
+/// The front end and the passes are one library in one process, and a compile has one module.
+fn parses() -> std::sync::MutexGuard<'static, Option<Parses>> {
+    static PARSES: Mutex<Option<Parses>> = Mutex::new(None);
+    PARSES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Linked {
-    fn tag(target: &Target) -> String {
-        format!(".at.{}", target.suffix())
+/// Hands the parses of this file to the pipeline that will run next.
+pub fn provide_parses(all: Parses) {
+    *parses() = Some(all);
+}
+
+/// Ends the run for one level, whose module the run for the baseline reads.
+fn hand_over(cx: &Context) {
+    let mut out = std::io::stdout();
+    if let Err(error) = out.write_all(&cx.module.bitcode()).and_then(|()| out.flush()) {
+        cx.module.error(&format!("cannot hand over a level's code: {error}"));
     }
+    cx.module.clear();
+}
 
-    fn copy<'m>(&self, cx: &Context<'_, 'm>, name: &str) -> Option<Global<'m>> {
-        cx.module.symbol(&format!("{name}{}", Self::tag(&self.target)))
+fn merge(cx: &Context) -> Option<()> {
+    let Parses { levels, layouts } = parses().take()?;
+    let (targets, bitcodes): (Vec<_>, Vec<_>) = levels.into_iter().unzip();
+    let mut forms = Forms::of_baseline(cx, cx.machine()?, &targets, &layouts);
+    let mut structors = Structors::of_baseline(cx);
+    for (level, bitcode) in (1..).zip(bitcodes) {
+        level::take_in(&mut forms, &mut structors, level, &bitcode)?;
     }
+    structors.arrange(&mut forms);
+    let entries = entries::plan(&forms);
+    ranges::bound(&forms, &entries);
+    entries::apply(&forms, &entries);
+    Some(())
 }
 
-// The front end and the passes are one library in one process, and a compile has one module.
-static PARSES: Mutex<Vec<Parse>> = Mutex::new(Vec::new());
-static LINKED: Mutex<Vec<Linked>> = Mutex::new(Vec::new());
-
-fn take<T>(list: &Mutex<Vec<T>>) -> Vec<T> {
-    std::mem::take(&mut list.lock().unwrap_or_else(PoisonError::into_inner))
+fn tune(cx: &Context, function: Function) -> Option<()> {
+    let (name, machine) = (function.fact(names::PARSED_FOR)?, cx.machine()?);
+    let target = machine.targets([name]).ok()?.pop()?;
+    if target.level == Some(machine.arch.levels.len() - 1) {
+        machine.tune(function, &target);
+    } else {
+        machine.tune_for_cpu(function, &target);
+    }
+    Some(())
 }
 
-/// Hands the parses of this file, from the lowest target up, to the pipeline that will run next.
-pub fn provide_parses(parses: Vec<Parse>) {
-    *PARSES.lock().unwrap_or_else(PoisonError::into_inner) = parses;
-}
-
-fn link(cx: &Context) {
-    let parses = take(&PARSES);
-    let baseline = parses.iter().any(|parse| parse.bitcode.is_none()).then(|| cx.module.bitcode());
-    let originals: Vec<_> = cx
-        .module
-        .variables()
-        .into_iter()
-        .filter(|_| !parses.is_empty())
-        .map(|variable| variable.name())
-        .collect();
-    for Parse { target, bitcode } in parses {
-        let bitcode = bitcode.as_deref().or(baseline.as_deref()).unwrap_or_default();
-        match cx.module.link_tagged(bitcode, &Linked::tag(&target)) {
-            Ok(names) => {
-                let level = Linked { target, names: agreement::pair_names(&originals, names) };
-                merge::imports(cx, &level);
-                LINKED.lock().unwrap_or_else(PoisonError::into_inner).push(level);
-            }
-            Err(cause) => cx.module.error(&format!(
-                "{}: -fclone-reparse: at {}, {cause}",
-                cx.module.source_name(),
-                target.name
-            )),
-        }
+/// Says that the levels disagree on something that must exist once.
+fn refuse(cx: &Context, name: &str, symbol: Global, fault: &str) {
+    let message = format!(
+        "-fclone-reparse: '{}' {fault}; make it the same at every level, or compile this file with -fno-clone-reparse",
+        symbols::signature(name)
+    );
+    let is_placed = |function: &Function| !function.is_declaration();
+    match symbol.as_function().filter(is_placed) {
+        Some(function) => function.report(Severity::Error, &message),
+        None => cx.module.error(&format!("{}: {message}", cx.module.source_name())),
     }
 }

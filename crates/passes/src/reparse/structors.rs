@@ -1,127 +1,127 @@
-//! Start-up and exit functions that not every level has. Each must run at exactly its levels.
-//!
-//! One that every level has needs nothing here: it is in the baseline's list, so its address is
-//! taken, and it becomes a dispatcher like any other such function.
+//! Start-up and exit functions. Each level must run its own, in its own order.
 
-use tailor_llvm::{Builder, Function, Global};
-use tailor_model::target::Target;
+use std::collections::BTreeSet;
 
-use super::Linked;
-use super::agreement::Agreement;
-use crate::arch::Machine;
+use tailor_llvm::{Builder, Function, Global, Value};
+
+use super::forms::Forms;
 use crate::ir::{self, Facts, names};
 use crate::pass::Context;
 
 /// LLVM's lists, and whether each runs at exit.
 const LISTS: [(&str, bool); 2] = [("llvm.global_ctors", false), ("llvm.global_dtors", true)];
 
-struct Structor<'m> {
-    /// The function in the module's list.
-    entry: Function<'m>,
-    /// The name by which the levels know it, if the baseline lacks it.
-    name: Option<String>,
-    /// Whether it initializes a variable that later levels share, and so must run for them too.
-    is_keyed: bool,
-    /// The levels that have it, each with its function unless that is a version already.
-    levels: Vec<(String, Option<Function<'m>>)>,
-}
+/// A level's two lists, with the priority of each function.
+pub type Listed<'m> = [Vec<(u32, Function<'m>)>; 2];
 
-pub struct Structors<'m>(Vec<Structor<'m>>);
+/// The lists of each level so far.
+pub struct Structors<'m>(Vec<Listed<'m>>);
 
-/// A new function that calls `callee`, or does nothing.
-fn wrapper<'m>(cx: &Context<'_, 'm>, callee: Option<Function<'m>>) -> Function<'m> {
-    let wrapper = cx.module.add_function(names::STRUCTOR.text, cx.module.void().function(&[]));
-    wrapper.make_local();
-    wrapper.add_fact(names::SETTLED);
-    let builder = Builder::at_end(wrapper.add_block());
-    if let Some(callee) = callee {
-        builder.call_value(wrapper.signature(), callee.into(), &[]);
-    }
-    builder.ret(None);
-    wrapper
+fn read(list: Option<Global<'_>>) -> Vec<(u32, Function<'_>)> {
+    ir::structors(list).into_iter().map(|(priority, function, _)| (priority, function)).collect()
 }
 
 impl<'m> Structors<'m> {
-    /// The baseline's, as far as nothing but the list uses them.
-    pub fn of(cx: &Context<'_, 'm>) -> Self {
-        let all = LISTS.into_iter().flat_map(|(name, _)| ir::structors(cx.module.variable(name)));
-        let is_only_listed = |function: Function| {
-            function.is_local()
-                && function.users().len() == 1
-                && function.signature() == cx.module.void().function(&[])
-        };
-        let own =
-            all.filter(|&(_, function, variable)| variable.is_none() && is_only_listed(function));
-        Self(
-            own.map(|(_, entry, _)| Structor {
-                entry,
-                name: None,
-                is_keyed: false,
-                levels: Vec::new(),
-            })
-            .collect(),
-        )
+    pub fn of_baseline(cx: &Context<'_, 'm>) -> Self {
+        Self(vec![LISTS.map(|(name, _)| read(cx.module.variable(name)))])
     }
 
-    /// Takes in a level's lists, and deletes them.
-    pub fn take(&mut self, cx: &Context<'_, 'm>, level: &Linked, agreement: &Agreement<'m>) {
-        for (list, at_exit) in LISTS {
-            let list = level.copy(cx, list);
-            for (priority, function, variable) in ir::structors(list) {
-                if let Some(original) = agreement.originals.get(&function) {
-                    let known = self.0.iter_mut().filter(|known| *known.entry == *original);
-                    known.for_each(|known| known.levels.push((level.target.name.clone(), None)));
-                } else if !variable
-                    .is_some_and(|variable| agreement.originals.contains_key(&variable))
-                {
-                    let name = variable
-                        .unwrap_or(*function)
-                        .name()
-                        .replace(&Linked::tag(&level.target), "");
-                    let index = self
-                        .0
-                        .iter()
-                        .position(|known| known.name.as_ref() == Some(&name))
-                        .unwrap_or_else(|| {
-                            let entry = wrapper(cx, None);
-                            entry.register_structor(at_exit, priority);
-                            self.0.push(Structor {
-                                entry,
-                                name: Some(name),
-                                is_keyed: variable.is_some(),
-                                levels: Vec::new(),
-                            });
-                            self.0.len() - 1
-                        });
-                    self.0[index]
-                        .levels
-                        .push((level.target.name.clone(), Some(wrapper(cx, Some(function)))));
-                }
-            }
-            list.map(Global::erase_if_unused);
-        }
+    /// Reads a level's lists, and deletes them.
+    pub fn take_lists(copy_of: impl Fn(&str) -> Option<Global<'m>>) -> Listed<'m> {
+        LISTS.map(|(name, _)| {
+            let listed = read(copy_of(name));
+            copy_of(name).map(Global::erase_if_unused);
+            listed
+        })
     }
 
-    /// The versions that are still missing: an entry, a body and its target for each.
-    pub fn versions<'l>(
+    /// Pairs a level's functions, which often have no name, with those of the level below.
+    pub fn likely_pairs(
         &self,
-        cx: &Context<'_, 'm>,
-        machine: &Machine,
-        levels: &'l [Linked],
-    ) -> Vec<(Function<'m>, Function<'m>, &'l Target)> {
-        let mut versions = Vec::new();
-        for (structor, Linked { target, .. }) in
-            self.0.iter().flat_map(|structor| levels.iter().map(move |level| (structor, level)))
-        {
-            let body = match structor.levels.iter().find(|(name, _)| *name == target.name) {
-                Some(&(_, body)) => body,
-                None => (!structor.is_keyed).then(|| wrapper(cx, None)),
-            };
-            if let Some(body) = body {
-                machine.retarget(body, target);
-                versions.push((structor.entry, body, target));
+        listed: &Listed<'m>,
+    ) -> impl Iterator<Item = (Global<'m>, Global<'m>)> {
+        let lists = listed.iter().zip(self.0.last().into_iter().flatten());
+        lists.flat_map(|(own, below)| own.iter().zip(below)).map(|(own, below)| (*own.1, *below.1))
+    }
+
+    pub fn add_level(
+        &mut self,
+        mut listed: Listed<'m>,
+        resolve: impl Fn(Global<'m>) -> Global<'m>,
+    ) {
+        for (_, function) in listed.iter_mut().flatten() {
+            *function = resolve(**function).as_function().unwrap_or(*function);
+        }
+        self.0.push(listed);
+    }
+
+    /// Where the levels' lists differ, leaves one function for each priority, with a form for each sequence.
+    pub fn arrange(&self, forms: &mut Forms<'_, 'm>) {
+        for (which, (name, at_exit)) in LISTS.into_iter().enumerate() {
+            let lists: Vec<_> = self.0.iter().map(|listed| &listed[which]).collect();
+            if lists.iter().all(|list| *list == lists[0]) {
+                continue;
+            }
+            forms.cx.module.variable(name).map(Global::erase_if_unused);
+            // The initializer of a variable that many files define has a guard, so it may run for each.
+            let local = lists[0].iter().filter(|(_, function)| function.is_local());
+            local.for_each(|(_, function)| function.set_comdat(None));
+            let priorities: BTreeSet<_> = lists.iter().copied().flatten().map(|it| it.0).collect();
+            for priority in priorities {
+                let sequence = |list: &&Vec<(u32, Function<'m>)>| {
+                    let mut all: Vec<_> =
+                        list.iter().filter(|it| it.0 == priority).map(|it| it.1).collect();
+                    if at_exit {
+                        all.reverse();
+                    }
+                    all
+                };
+                let sequences: Vec<_> = lists.iter().map(sequence).collect();
+                add_runner(forms, &sequences).register_structor(at_exit, priority);
             }
         }
-        versions
     }
+}
+
+/// A function that calls each level's sequence there.
+fn add_runner<'m>(forms: &mut Forms<'_, 'm>, sequences: &[Vec<Function<'m>>]) -> Function<'m> {
+    let first = runner(forms.cx, &sequences[0]);
+    let symbol = forms.add_symbol(first.name(), *first, 0);
+    for (level, pair) in (1..).zip(sequences.windows(2)) {
+        if pair[0] != pair[1] {
+            let next = runner(forms.cx, &pair[1]);
+            forms.machine.retarget(next, forms.target(level));
+            next.set_fact(names::PARSED_FOR, &forms.target(level).name);
+            forms.add_form(symbol, *next, level, true);
+        }
+        forms.symbols[symbol].forms.last_mut().into_iter().for_each(|form| form.last = level);
+    }
+    first
+}
+
+/// It passes on what glibc gives it: the arguments of `main`.
+fn runner<'m>(cx: &Context<'_, 'm>, callees: &[Function<'m>]) -> Function<'m> {
+    let module = cx.module;
+    let signature = module.void().function(&[module.int(32), module.pointer(), module.pointer()]);
+    let runner = module.add_function(names::STRUCTOR.text, signature);
+    runner.make_local();
+    cx.spell_out_target(runner);
+    let (builder, given) = (Builder::at_end(runner.add_block()), runner.parameters());
+    for &callee in callees {
+        let argument = |(index, wanted): (usize, Value<'m>)| {
+            given
+                .get(index)
+                .copied()
+                .filter(|it| it.ty() == wanted.ty())
+                .unwrap_or(wanted.ty().zero())
+        };
+        let arguments: Vec<_> = callee.parameters().into_iter().enumerate().map(argument).collect();
+        builder.call(callee, &arguments).attributes().add("noinline");
+        // Such as the landing pads that an indirect call needs.
+        for name in ["uwtable", "branch-target-enforcement", "sign-return-address"] {
+            runner.attributes().copy(name, callee.attributes());
+        }
+    }
+    builder.ret(None);
+    runner
 }

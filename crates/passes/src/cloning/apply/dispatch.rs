@@ -1,6 +1,6 @@
 //! Turns a family's entry into its dispatcher: a query and a tail call for each version.
 
-use tailor_llvm::{Builder, Function, TailKind};
+use tailor_llvm::{Builder, Function, Inst, TailKind};
 
 use crate::arch::Machine;
 use crate::family::{Families, Family};
@@ -68,21 +68,9 @@ pub fn add(machine: &Machine, family: &mut Family) {
     entry.add_fact(names::DISPATCHER);
     entry.attributes().set("function-instrument", "xray-never");
 
-    // Only a guaranteed tail call forwards variadic arguments, and a body that makes such calls
-    // relies on taking no stack. Elsewhere, back ends cannot keep the guarantee for every signature.
-    let must_tail =
-        entry.signature().is_variadic() || family.fallback.calls().any(|call| call.is_must_tail());
+    let must_tail = must_tail(family.fallback);
     let forward = |builder: Builder, body: Function| {
-        let call = builder.call(body, &entry.parameters());
-        call.copy_signature_attributes(entry);
-        call.attributes().add("noinline");
-        call.attributes().copy("strictfp", entry.attributes());
-        call.set_tail_kind(if must_tail {
-            TailKind::LLVMTailCallKindMustTail
-        } else {
-            TailKind::LLVMTailCallKindTail
-        });
-        builder.ret(Some(call.into()));
+        let call = forward(&builder, entry, body, must_tail);
         if body != family.fallback && abi::is_wide_call(machine, call) {
             abi::adapt_to_callee(machine, call, body);
         }
@@ -101,4 +89,40 @@ pub fn add(machine: &Machine, family: &mut Family) {
     // A debugger steps over a call to code that has no line.
     entry.locate_at_start_of(family.fallback);
     family.save();
+}
+
+/// Only a guaranteed tail call forwards variadic arguments, and a body that makes such calls
+/// relies on taking no stack. Elsewhere, back ends cannot keep the guarantee for every signature.
+fn must_tail(body: Function) -> bool {
+    body.signature().is_variadic() || body.calls().any(|call| call.is_must_tail())
+}
+
+fn forward<'m>(
+    builder: &Builder<'m>,
+    from: Function<'m>,
+    to: Function<'m>,
+    must_tail: bool,
+) -> Inst<'m> {
+    let call = builder.call(to, &from.parameters());
+    call.copy_signature_attributes(from);
+    call.attributes().add("noinline");
+    call.attributes().copy("strictfp", from.attributes());
+    call.set_tail_kind(if must_tail {
+        TailKind::LLVMTailCallKindMustTail
+    } else {
+        TailKind::LLVMTailCallKindTail
+    });
+    builder.ret(Some(call.into()));
+    call
+}
+
+/// A version cannot be a family's entry too, so the code of one that is marked moves to a function of its own.
+pub fn pass_mark_inward(version: Function) {
+    let inner = version.move_body();
+    inner.set_name(&format!("{}.marked", version.name()));
+    inner.remove_fact(names::VERSION);
+    names::MARKS.into_iter().for_each(|mark| version.remove_fact(mark));
+    version.attributes().remove("presplitcoroutine");
+    forward(&Builder::at_end(version.add_block()), version, inner, must_tail(inner));
+    version.locate_at_start_of(inner);
 }

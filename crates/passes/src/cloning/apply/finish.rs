@@ -17,7 +17,8 @@ pub const FINISH: Pass = Pass {
 
 /// Notes a cause, as a phrase that follows "because", for `-Rpass-missed=tailor`.
 pub fn note_missed(function: Function, cause: &str) {
-    if function.module().wants_remarks(Severity::Missed) {
+    let has_parses = function.has_fact(names::PARSED_FOR) || function.has_fact(names::REPLACED_AT);
+    if function.module().wants_remarks(Severity::Missed) && !has_parses {
         function.set_fact(names::MISSED, &cause.to_owned());
     }
 }

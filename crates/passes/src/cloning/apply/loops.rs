@@ -73,7 +73,7 @@ impl<'m> Cloner<'_, 'm> {
         // Templates and macros often leave a function with several loops that are alike.
         let mut models: HashMap<_, Vec<(Function, usize)>> = HashMap::new();
         for (index, (&at, is_long)) in loops.iter().zip(guards).enumerate() {
-            fp::pin_contractions(at.insts());
+            fp::pin_contractions(self.cx, at.insts());
             let (boundary, place, plan) = (Boundary::of(at), at.back_branch(), &plans[index]);
             let model = boundary.function(&analysis, at);
             model.drop_debug_info();
@@ -137,6 +137,7 @@ impl<'m> Cloner<'_, 'm> {
             }
             family::raise(machine, clone, target, host);
             clone.set_fact(names::VERSION, &target.name);
+            clone.remove_fact(names::PARSED_BODY);
             let above = targets[..place].iter().map(|above| above.name.clone());
             clone.set_fact(names::OUTRANKED_BY, &above.collect());
             inline::inline_into(cx, machine, self.families, clone);

@@ -5,6 +5,7 @@ pub mod bind;
 pub mod dispatch;
 pub mod finish;
 pub mod inline;
+pub mod journal;
 pub mod loops;
 pub mod marked;
 pub mod prepare;

@@ -17,7 +17,8 @@ pub const PREPARE: Pass = Pass {
 
 fn run(cx: &Context) {
     let Some((families, machine)) = Families::or_parts(cx) else { return };
-    for family in &families.all {
+    // Each level of -fclone-reparse computes what its own build would.
+    for family in families.all.iter().filter(|it| !it.fallback.has_fact(names::PARSED_BODY)) {
         for version in &family.versions {
             // Earlier, a different tuning could have kept a callee from being inlined.
             machine.tune(version.function, &version.target);
@@ -32,7 +33,7 @@ fn run(cx: &Context) {
     warnings::report_once(cx, &families.all);
     for function in cx.module.definitions() {
         // This includes what LLVM split off a version, such as the parts of a coroutine.
-        if function.has_fact(names::VERSION) {
+        if function.has_fact(names::VERSION) && !function.has_fact(names::PARSED_BODY) {
             abi::keep_conventions(machine, function);
         }
         abi::forget_conventions(machine, function);

@@ -19,12 +19,13 @@ use crate::{abi, fp, queries};
 const NO_PROMISE: &str = "nothing in it would run faster on a better target";
 const NO_HEAT: &str = "the profile shows little time in it";
 const WIDE: &str = "its clones would have to take its wide vectors through memory";
+const IS_VERSION: &str = "-fclone-reparse has made its versions";
 pub const NO_GAIN: &str = "its clones gained nothing";
 
 /// Whether automatic cloning has yet to decide about this definition.
 pub fn is_open(function: Function) -> bool {
     ir::is_emitted(*function)
-        && !is_cloned(function)
+        && (!is_cloned(function) || function.has_fact(names::PARSED_BODY))
         && !function.has_fact(names::SETTLED)
         && !function.has_fact(names::HAS_CLONED_LOOPS)
         && !function.is_under(names::RESERVED)
@@ -104,7 +105,38 @@ impl<'m> Planner<'_, 'm> {
                 return self.by_trial(function, &permitted);
             }
         }
+        if is_cloned(function) {
+            return Err(IS_VERSION);
+        }
         self.as_one_unit(function, permitted, wishes).map(Plan::Whole)
+    }
+
+    /// The places that promise a gain and cannot have it, each with its cause and its work.
+    pub fn misses(&self, function: Function<'m>) -> Vec<(Inst<'m>, &'static str, f64)> {
+        let Self { cx, machine, .. } = *self;
+        let permitted = targets::permitted(machine, function, self.defaults);
+        if permitted.is_empty() {
+            return Vec::new();
+        }
+        let overall = (cx.clone_mode() == CloneMode::Marked)
+            .then_some("automatic cloning is off")
+            .or_else(|| wants_no_speed(cx, function))
+            .or_else(|| obstacle::to_any_part(machine, function));
+        self.with_survey(function, &permitted, |root, loops, _| {
+            let miss = |region: &Region| {
+                Some((
+                    loops[region.index?].back_branch(),
+                    overall.or(region.obstacle)?,
+                    region.work,
+                ))
+            };
+            let promising = || root.inner.iter().filter(|it| it.reason().is_some()).collect();
+            overall
+                .map_or_else(|| root.hindered(), |_| promising())
+                .into_iter()
+                .filter_map(miss)
+                .collect()
+        })
     }
 
     fn is_wide(&self, function: Function<'m>) -> bool {
@@ -133,6 +165,7 @@ impl<'m> Planner<'_, 'm> {
         obstacle::to_any_part(self.machine, function).map_or(Ok(()), Err)?;
         self.with_survey(function, permitted, |mut root, loops, judge| {
             root.obstacle = root.obstacle.or(self.is_wide(function).then_some(WIDE));
+            root.obstacle = root.obstacle.or(is_cloned(function).then_some(IS_VERSION));
             let chosen = root.choose(&mut |region| match region.index {
                 Some(index) => judge.nest(loops[index], region.work, region.size),
                 None => judge.function(function, region.work, region.size),

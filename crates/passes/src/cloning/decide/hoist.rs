@@ -14,7 +14,7 @@ use super::{automatic, obstacle, targets};
 use crate::abi;
 use crate::arch::Machine;
 use crate::family::{Family, may_bypass};
-use crate::ir::readable;
+use crate::ir::{is_cloned, readable};
 use crate::pass::Context;
 
 /// How many calls up from a cloned function the search for a loop goes.
@@ -120,6 +120,7 @@ impl<'m> Hoister<'_, 'm> {
         let is_wide = abi::is_wide(self.machine, self.cx.module, function.signature())
             || function.calls().any(|call| abi::is_wide_call(self.machine, call));
         automatic::is_open(function)
+            && !is_cloned(function)
             && !is_wide
             && automatic::wants_no_speed(self.cx, function).is_none()
             && obstacle::unless_marked(self.cx, self.machine, function).is_none()

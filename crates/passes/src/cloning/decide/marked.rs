@@ -16,14 +16,17 @@ pub enum Mark {
     Hotspot,
 }
 
+pub fn is_hotspot(cx: &Context, function: Function) -> bool {
+    let hotspots = &cx.options.hotspots;
+    !hotspots.is_empty() && symbols::is_named(hotspots, &function.name())
+}
+
 impl Mark {
     pub fn of(cx: &Context, function: Function) -> Option<Self> {
-        let hotspots = &cx.options.hotspots;
-        let is_hotspot = || !hotspots.is_empty() && symbols::is_named(hotspots, &function.name());
         match function.fact(names::TARGET_CLONES) {
             Some(list) => Some(Self::Listed(list)),
             None if function.has_fact(names::CLONE) => Some(Self::Attribute),
-            None => is_hotspot().then_some(Self::Hotspot),
+            None => is_hotspot(cx, function).then_some(Self::Hotspot),
         }
     }
 

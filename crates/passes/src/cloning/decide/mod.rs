@@ -3,6 +3,7 @@
 pub mod assembly;
 pub mod automatic;
 mod candidate;
+pub mod cures;
 mod gain;
 mod heat;
 pub mod hoist;

@@ -62,21 +62,33 @@ const SANITIZERS_OF_SCOPES: [&str; 3] =
 
 /// Why no clone of this function could be right, as a phrase that follows "because".
 pub fn absolute(machine: &Machine, function: Function) -> Option<&'static str> {
+    to_dispatch(machine, function)
+        .or_else(|| function.has_address_taken_block().then_some("it takes the address of a label"))
+        .or_else(|| function.calls().find_map(|call| in_call(machine, call)))
+}
+
+/// Why no dispatcher can stand in for this function.
+pub fn to_dispatch(machine: &Machine, function: Function) -> Option<&'static str> {
     let is_wide = abi::is_wide(machine, function.module(), function.signature());
     if let Some(obstacle) = in_convention(function) {
         Some(obstacle)
     } else if function.attributes().has("returns_twice") {
         Some("it returns twice")
-    } else if function.has_address_taken_block() {
-        Some("it takes the address of a label")
     } else if is_wide && function.signature().is_variadic() {
         Some("it is variadic and passes wide vectors")
     } else if !machine.arch.forwards_variadic && function.signature().is_variadic() {
         Some("it is variadic, and this architecture cannot pass its arguments on")
     } else {
-        function.calls().find_map(|call| in_call(machine, call))
+        None
     }
 }
+
+/// Why a file cannot hold this function's code twice.
+pub fn to_copy(function: Function) -> Option<&'static str> {
+    function.calls().any(assembly::defines_symbol).then_some(DEFINES_SYMBOL)
+}
+
+const DEFINES_SYMBOL: &str = "its inline assembly defines a symbol";
 
 fn in_convention(function: Function) -> Option<&'static str> {
     let has = |name: &str| function.attributes().has(name);
@@ -98,7 +110,7 @@ fn call_has(call: Inst, name: &str) -> bool {
 fn in_call(machine: &Machine, call: Inst) -> Option<&'static str> {
     let has = |name| call_has(call, name);
     if assembly::defines_symbol(call) {
-        Some("its inline assembly defines a symbol")
+        Some(DEFINES_SYMBOL)
     } else if has("noduplicate") || call.intrinsic_name() == Some("llvm.localescape") {
         Some("it makes a call that must not be duplicated")
     } else if !PLAIN_CONVENTIONS.contains(&call.calling_convention())

@@ -4,6 +4,8 @@ use tailor_llvm::Function;
 use tailor_model::target::Target;
 
 use crate::arch::Machine;
+use crate::family;
+use crate::ir::names;
 use crate::packs::{self, Wishes};
 use crate::pass::Context;
 
@@ -18,6 +20,7 @@ pub fn beyond<'t>(
 }
 
 /// Those of them that neither a flag such as `-mno-avx512f` nor the function's builtins rule out.
+/// Nor may `-fclone-reparse` have other code for them.
 /// A level goes without the refused features that it can spare, as under `-mno-fma`.
 pub fn permitted(machine: &Machine, function: Function, targets: &[Target]) -> Vec<Target> {
     let (refused, wanted) = (machine.refused_by(function), packs::wanted_by(machine, function));
@@ -27,8 +30,11 @@ pub fn permitted(machine: &Machine, function: Function, targets: &[Target]) -> V
         None => target.clone(),
     };
     let reduced: Vec<_> = targets.iter().map(reduce).collect();
+    let replaced = family::listed(machine, function, names::REPLACED_AT);
     let is_permitted = |target: &&Target| {
-        (target.features & refused).is_empty() && target.features.contains(wanted)
+        (target.features & refused).is_empty()
+            && target.features.contains(wanted)
+            && !replaced.iter().any(|other| target.features.contains(other.features - spared))
     };
     beyond(machine, function, &reduced).filter(is_permitted).cloned().collect()
 }

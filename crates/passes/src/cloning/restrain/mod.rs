@@ -11,12 +11,11 @@ mod widths;
 pub use overlaps::OVERLAPS;
 use tailor_llvm::Function;
 use tailor_model::features::FeatureSet;
-use tailor_model::target::DEFAULT;
 
 use super::decide;
 use crate::arch::Machine;
 use crate::fp;
-use crate::ir::{Facts, names, target};
+use crate::ir::{Facts, is_raised, names, target};
 use crate::pass::{Context, Pass, When};
 
 pub const RESTRAIN: Pass = Pass {
@@ -50,9 +49,12 @@ fn run(cx: &Context) {
     alignment::lay_out_frames(cx);
     unwinding::keep_frame_pointers(cx);
     for function in cx.module.definitions() {
-        let Some(machine) = has_clones(function).then(|| cx.machine()).flatten() else { continue };
-        conversions::settle(cx, machine, function, true);
-        if function.fact(names::VERSION).is_some_and(|version| version != DEFAULT) {
+        let is_due = has_clones(function) || is_raised(function);
+        let Some(machine) = is_due.then(|| cx.machine()).flatten() else { continue };
+        if has_clones(function) {
+            conversions::settle(cx, machine, function, true);
+        }
+        if is_raised(function) {
             alignment::forget(machine, function, false);
         }
         if let Some(withheld) = function.fact(names::WITHHELD) {
@@ -79,14 +81,15 @@ fn hold(cx: &Context) {
             function.attributes().add("noinline");
         } else if machine.arch.has_ordered_reductions {
             // Once inlined, a multiply-add may become a step of a sum.
-            fp::pin_contractions(function.insts());
+            fp::pin_contractions(cx, function.insts());
         }
     }
 }
 
 /// Whether some of the function's code has other versions.
 fn has_clones(function: Function) -> bool {
-    function.has_fact(names::VERSION) || function.has_fact(names::HAS_CLONED_LOOPS)
+    (function.has_fact(names::VERSION) && !function.has_fact(names::PARSED_BODY))
+        || function.has_fact(names::HAS_CLONED_LOOPS)
 }
 
 fn follows_width<'m>(cx: &Context<'_, 'm>, machine: &Machine, function: Function<'m>) -> bool {

@@ -3,10 +3,9 @@
 //! On AMD's CPUs one takes as long as a dozen plain stores, even with no lane set. A scalar loop whose
 //! branch always goes one way would be the faster.
 
-use tailor_llvm::{Analysis, Block, Builder, Function, Inst, IntPredicate, Opcode, Value};
-use tailor_model::target::DEFAULT;
+use tailor_llvm::{Analysis, Block, Builder, Inst, IntPredicate, Opcode, Value};
 
-use crate::ir::{Facts, names};
+use crate::ir::is_raised;
 use crate::pass::{Context, Pass, When};
 
 pub const MASKED_STORES: Pass = Pass {
@@ -20,9 +19,7 @@ pub const MASKED_STORES: Pass = Pass {
 const MAX_GROUP: usize = 32;
 
 fn run(cx: &Context) {
-    let is_clone =
-        |function: &Function| function.fact(names::VERSION).is_some_and(|it| it != DEFAULT);
-    for function in cx.module.definitions().into_iter().filter(is_clone) {
+    for function in cx.module.definitions().into_iter().filter(|&it| is_raised(it)) {
         let Some(machine) = cx.machine() else { return };
         let is_slow = machine.has(function, "avx") && !machine.has(function, "avx512vl");
         if is_slow && function.insts().any(is_masked_store) {

@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use tailor_llvm::{BlockFlow, Function, Inst, Severity};
-use tailor_model::target::DEFAULT;
 
 use super::super::operation::Operation;
 use super::need::Mode;
-use crate::ir::{Facts, hints, names};
+use crate::ir::{hints, is_raised, names};
 use crate::pass::Context;
 
 /// A block that runs in fewer of its loop's iterations is a side path, such as the one that sets `errno`.
@@ -20,8 +19,7 @@ pub fn report<'m>(
     flow: &[BlockFlow<'m>],
     modes: &[Vec<(Inst<'m>, Mode)>],
 ) {
-    let is_clone = function.fact(names::VERSION).is_some_and(|target| target != DEFAULT);
-    if is_clone || !cx.module.wants_remarks(Severity::Missed) {
+    if is_raised(function) || !cx.module.wants_remarks(Severity::Missed) {
         return;
     }
     let analysis = cx.host.analyze(function);
