@@ -3,8 +3,9 @@
 use anyhow::{Context, Result};
 use cargo_metadata::MetadataCommand;
 
-use crate::contest::{Contest, Entry, Tables};
+use crate::contest::{self, Contest, Entry, Tables};
 use crate::peer::Peer;
+use crate::table::Table;
 use crate::{Bench, bench};
 
 /// The variable in a workload's flags, the crate that bundles the library, and its folder there.
@@ -79,6 +80,15 @@ pub fn reparsed(bench: &Bench) -> Result<()> {
         )?;
     }
     tables.print("With `-fclone-reparse`.");
+
+    let mut costs = Table::new(["with the flag", "text", "build time", "peak memory"]);
+    for workload in workloads(bench, "workloads")?.iter().filter(|it| !it.has_source_paths) {
+        let build = |flags| contest::build(bench, &workload.entry(true, flags, "tailor"));
+        let (without, with) = (build("")?, build("-fclone-reparse")?);
+        costs.row(&workload.name, with.iter().zip(without).map(|(with, without)| with / without));
+    }
+    costs.summarize();
+    costs.print("What the flag costs the other libraries, over tailor's build without it.");
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 // hnswlib: build a graph of byte vectors and search it; the distance is called through a pointer.
 // FLAGS: -DNDEBUG -pthread
+// REPARSE
 #include <hnswlib/hnswlib.h>
 
 #include "workload.h"

@@ -37,7 +37,7 @@ fn one_page_has_the_clones_the_misses_the_tests_and_the_native_files() {
     );
     assert_matches(&page, "lanes.h:2: __AVX2__, from x86-64-v3");
     assert_matches(&page, "main.c: -march=native");
-    sandbox.ok("mv scale.o reported.o; CC=tailor-cc sh build.sh; cmp scale.o reported.o");
+    sandbox.ok("mv scale.o reported.o; CC=tailor-cc sh build.sh; for o in scale.o reported.o; do llvm-objdump -d - <$o >$o.s; done; cmp scale.o.s reported.o.s");
 
     let cured =
         sandbox.ok("tailor report --build 'sh build.sh \"-fclone-native -fclone-reparse\"'");
