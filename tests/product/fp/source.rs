@@ -103,9 +103,11 @@ fn bad_pragmas_and_missing_library_modes_are_located() {
             "x.c:3:1: error: this atomic update or reduction cannot round",
         );
     }
-    for update in
-        ["{\n#pragma STDC FENV_ROUND FE_DOWNWARD\nx += p[i]; }", "\n\nx = tailor_add_up(x, p[i]);"]
-    {
+    for update in [
+        "{\n#pragma STDC FENV_ROUND FE_DOWNWARD\nx += p[i]; }",
+        "\n\nx = tailor_add_up(x, p[i]);",
+        "\n\nx = tailor_fma_up(p[i], p[i], x);",
+    ] {
         assert_matches(
             &error(&format!(
                 "#include <tailor/rounding.h>\nvoid f(float x, float *p) {{\n\
@@ -267,4 +269,24 @@ fn the_header_needs_no_writable_cache() {
     let source =
         "#include <tailor/rounding.h>\nint main(void) { return tailor_add_up(1, 1e-30) == 1; }";
     Sandbox::with("x.c", source).ok("XDG_CACHE_HOME=/dev/null tailor-cc x.c; ./a.out");
+}
+
+#[test]
+fn a_reduction_that_may_lose_a_bound_warns() {
+    let source = "#include <tailor/rounding.h>
+static void add(double &sum, double term) { sum = tailor_add_up(sum, term); }
+#pragma omp declare reduction(up : double : omp_out = tailor_add_up(omp_out, omp_in))
+#pragma omp declare reduction(near : double : omp_out += omp_in)
+void f(double s, double *a) {
+#pragma omp parallel reduction(+ : s)
+  add(s, *a);
+#pragma omp parallel reduction(near : s)
+  { double next = tailor_add_up(s, *a); s = next; }
+#pragma omp parallel reduction(up : s)
+  add(s, *a);
+#pragma omp parallel reduction(+ : s)
+  s += tailor_mul_up(*a, *a);
+}";
+    let warnings = "tailor-c++ -fopenmp -fsyntax-only x.cpp 2>&1 | grep Wfenv-round | cut -d: -f2";
+    assert_eq!(Sandbox::with("x.cpp", source).ok(warnings), "7\n9\n");
 }

@@ -159,11 +159,11 @@ void FloatChecker::visit(const Stmt *S, FPOptions Around) {
                                  "tail call: the mode must be restored after it");
     if (calleeOf(S))
       checkCall(cast<Expr>(S), Here.getConstRoundingMode());
-  } else if (const Expr *Update = findDirectedUpdate(S, Modes, Context)) {
-    refuse(Update->getExprLoc(),
-           "this update rounds in a constant mode, but its reduction clause combines the partial "
-           "results in the dynamic one; use 'omp declare reduction' under the same mode");
   }
+  if (auto [Use, IsCertain] = findLostBound(S, Modes, Context);
+      Use && !(hasConstantMode(Here) && hidesArithmetic(S, Context)) &&
+      Reported.insert(Use->getExprLoc()).second)
+    tailor_fp_report_lost_bound(&File, wrap(Use->getExprLoc()), IsCertain);
   if (const Expr *Value = defaultValue(S))
     visit(Value, FPOptions(Context.getLangOpts()));
   mapParts(const_cast<Stmt *>(S), [&](Stmt *Part) { return visit(Part, Here), Part; });

@@ -1,4 +1,5 @@
 #include "fp/reductions.h"
+#include "fp/library.h"
 #include "fp/operations.h"
 #include "clang/parts.h"
 
@@ -27,59 +28,90 @@ const Decl *variableOf(const Expr *E) {
                                          : nullptr;
 }
 
+/// The expression that combines two partial results, which may be a declared reduction's.
+const Expr *combinerOf(const Expr *Operation) {
+  auto *Call = dyn_cast<CallExpr>(Operation);
+  auto *Callee = Call ? dyn_cast<OpaqueValueExpr>(Call->getCallee()) : nullptr;
+  auto *Name = Callee ? dyn_cast<DeclRefExpr>(Callee->getSourceExpr()->IgnoreImpCasts()) : nullptr;
+  auto *Declared = Name ? dyn_cast<OMPDeclareReductionDecl>(Name->getDecl()) : nullptr;
+  return Declared ? Declared->getCombiner() : Operation;
+}
+
 struct Finder {
   WrittenModes &Modes;
   const ASTContext &Context;
-  llvm::DenseSet<const Decl *> Reduced = {}, Entered = {};
-  const Expr *Found = nullptr;
+  llvm::DenseSet<const Decl *> Reduced = {};
+  /// The first directed update, and the first use that is no update at all.
+  const Expr *Update = nullptr, *Other = nullptr;
 
-  template <class Clause> void collect(const OMPExecutableDirective &Directive) {
-    for (const Clause *Each : Directive.getClausesOfKind<Clause>())
-      for (auto [Item, Combiner] : llvm::zip(Each->varlist(), Each->reduction_ops()))
-        if (Combiner && holdsRounding(Combiner, Context) && variableOf(Item))
-          Reduced.insert(variableOf(Item));
+  bool computes(const Expr *E) const {
+    auto *Call = dyn_cast<CallExpr>(E);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    return rounds(E, Context) || (Callee && isFloating(E->getType()) &&
+                                  (Callee->getBuiltinID() || libraryFunction(Callee)));
   }
 
-  bool isDirected(const Expr *E) {
-    RoundingMode Mode = Modes.modeAt(E->getExprLoc());
-    return rounds(E, Context) && Mode != RoundingMode::Dynamic &&
+  bool isDirected(const Expr *E) const {
+    RoundingMode Mode = computes(E) ? Modes.modeAt(E->getExprLoc()) : RoundingMode::Dynamic;
+    return Mode != RoundingMode::Dynamic &&
            (Mode != RoundingMode::NearestTiesToEven || Context.getLangOpts().RoundingMath);
   }
 
   /// Also looks into the functions that the code names.
-  bool holdsDirected(const Stmt *S) {
-    auto Holds = [&](const Stmt *Part) { return holdsDirected(Part); };
-    auto *Name = dyn_cast<DeclRefExpr>(S);
-    auto *Used = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-    if (Used && Used->hasBody(Used) && Entered.insert(Used).second && anyCode(Used, Holds))
-      return true;
-    return (isa<Expr>(S) && isDirected(cast<Expr>(S))) || anyPart(S, Holds);
+  bool reaches(const Stmt *Root, bool (Finder::*Test)(const Expr *) const) const {
+    llvm::DenseSet<const Decl *> Entered;
+    std::function<bool(const Stmt *)> Holds = [&](const Stmt *S) {
+      auto *Name = dyn_cast<DeclRefExpr>(S);
+      auto *Member = dyn_cast<MemberExpr>(S);
+      auto *Used = dyn_cast_or_null<FunctionDecl>(Name     ? Name->getDecl()
+                                                  : Member ? Member->getMemberDecl()
+                                                           : nullptr);
+      return (Used && Used->hasBody(Used) && Entered.insert(Used).second && anyCode(Used, Holds)) ||
+             (isa<Expr>(S) && (this->*Test)(cast<Expr>(S))) || anyPart(S, Holds);
+    };
+    return Holds(Root);
+  }
+
+  template <class Clause> void collect(const OMPExecutableDirective &Directive) {
+    for (const Clause *Each : Directive.getClausesOfKind<Clause>())
+      for (auto [Item, Operation] : llvm::zip(Each->varlist(), Each->reduction_ops()))
+        if (const Expr *Combiner = Operation && variableOf(Item) ? combinerOf(Operation) : nullptr;
+            Combiner && reaches(Combiner, &Finder::computes) &&
+            !reaches(Combiner, &Finder::isDirected))
+          Reduced.insert(variableOf(Item));
   }
 
   bool search(const Stmt *S) {
-    auto *Update = dyn_cast<BinaryOperator>(S);
-    if (Update && Update->isAssignmentOp() && Reduced.contains(variableOf(Update->getLHS()))) {
+    auto *Assignment = dyn_cast<BinaryOperator>(S);
+    if (Assignment && Assignment->isAssignmentOp() &&
+        Reduced.contains(variableOf(Assignment->getLHS()))) {
+      const Expr *Step = Assignment->isCompoundAssignmentOp()
+                             ? Assignment
+                             : Assignment->getRHS()->IgnoreParenImpCasts();
+      if (isa<BinaryOperator>(Step) ? isDirected(Step) : reaches(Step, &Finder::isDirected))
+        return (Update = Assignment);
       // An ordinary sum of directed terms is no bound, however it is grouped.
-      const Expr *Step =
-          Update->isCompoundAssignmentOp() ? Update : Update->getRHS()->IgnoreParenImpCasts();
-      if (isa<BinaryOperator>(Step) ? isDirected(Step) : holdsDirected(Step))
-        return Found = Update;
+      if (isa<BinaryOperator>(Step))
+        return false;
     }
+    if (!Other && isa<DeclRefExpr, MemberExpr>(S) && Reduced.contains(variableOf(cast<Expr>(S))))
+      Other = cast<Expr>(S);
     return anyPart(S, [&](const Stmt *Part) { return search(Part); });
   }
 };
 
 } // namespace
 
-const Expr *tailor::findDirectedUpdate(const Stmt *S, WrittenModes &Modes,
-                                       const ASTContext &Context) {
+LostBound tailor::findLostBound(const Stmt *S, WrittenModes &Modes, const ASTContext &Context) {
   auto *Directive = dyn_cast<OMPExecutableDirective>(S);
-  if (!Directive)
-    return nullptr;
+  if (!Directive || !Directive->hasAssociatedStmt())
+    return {};
   Finder Search{Modes, Context};
   Search.collect<OMPReductionClause>(*Directive);
   Search.collect<OMPTaskReductionClause>(*Directive);
-  if (!Search.Reduced.empty() && Directive->hasAssociatedStmt())
-    Search.search(Directive->getRawStmt());
-  return Search.Found;
+  if (!Search.Reduced.empty() && Search.search(Directive->getRawStmt()))
+    return {Search.Update, true};
+  return {Search.Other && Search.reaches(Directive->getRawStmt(), &Finder::isDirected)
+              ? Search.Other
+              : nullptr};
 }

@@ -5,9 +5,13 @@
 
 namespace tailor {
 
-/// The first update of one of a directive's reduction variables that rounds in a constant mode,
-/// though the clause's own arithmetic stands outside that mode.
-const clang::Expr *findDirectedUpdate(const clang::Stmt *, WrittenModes &,
-                                      const clang::ASTContext &);
+/// A use of a reduction variable that may hold a bound, which an ordinary combiner would lose.
+struct LostBound {
+  const clang::Expr *Use = nullptr;
+  /// Whether the use is itself an update in a constant mode.
+  bool IsCertain = false;
+};
+
+LostBound findLostBound(const clang::Stmt *, WrittenModes &, const clang::ASTContext &);
 
 } // namespace tailor

@@ -69,3 +69,23 @@ extern "C" fn tailor_fp_rounds_privately(class: Str) -> bool {
         ["hash", "unordered"].iter().any(|word| class.contains(word))
     })
 }
+
+/// Reports a use of a reduction variable whose partial results are combined in the dynamic mode.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_fp_report_lost_bound(file: File, place: Place, is_certain: bool) {
+    contain(|| {
+        let rest = "but its reduction clause combines the partial results in the dynamic one; \
+                    use 'omp declare reduction' under the same mode";
+        if is_certain {
+            file.report(
+                place,
+                Complaint::Error,
+                &format!("this update rounds in a constant mode, {rest}"),
+            );
+        } else if tailor_passes::options().is_ok_and(|options| !options.fp.allow_unreached_code) {
+            let message =
+                format!("this variable may be updated in a constant mode, {rest} [-Wfenv-round]");
+            file.report(place, Complaint::Warning, &message);
+        }
+    })
+}

@@ -118,7 +118,12 @@ impl<'m> Builder<'m> {
     }
 
     pub fn alloca(&self, ty: Type<'m>) -> Inst<'m> {
-        Inst::new(unsafe { LLVMBuildAlloca(self.0, ty.0, UNNAMED) })
+        let room = Inst::new(unsafe { LLVMBuildAlloca(self.0, ty.0, UNNAMED) });
+        // AArch64's back end can align such a vector no further, whatever its size.
+        if ty.is_scalable() {
+            room.set_alignment(16);
+        }
+        room
     }
 
     pub fn load(&self, ty: Type<'m>, address: Value<'m>) -> Inst<'m> {
@@ -307,6 +312,9 @@ impl<'m> Builder<'m> {
     pub fn through_volatile(&self, value: Value<'m>, slot: Value<'m>) -> Value<'m> {
         let accesses = [self.store(value, slot), self.load(value.ty(), slot)];
         accesses.iter().for_each(|access| unsafe { LLVMSetVolatile(access.0, 1) });
+        if let Some(bytes) = slot.as_inst().and_then(Inst::room_alignment) {
+            accesses.iter().for_each(|access| access.set_alignment(bytes));
+        }
         accesses[1].into()
     }
 
