@@ -3,6 +3,7 @@
 PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 GCC16 := $(TARGET)/gcc16
+PYTHON_TOOLS := $(TARGET)/python/bin
 C_SOURCES = $(shell find crates include src/commands/verify packaging tests/loops -name '*.[ch]' -o -name '*.cpp')
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
@@ -32,10 +33,13 @@ test:
 # The build itself compiles all C and C++ with -Wall -Wextra -Werror.
 lint:
 	scripts/install-deps lint
+	test -x $(PYTHON_TOOLS)/mypy || { python3 -m venv $(TARGET)/python && $(PYTHON_TOOLS)/pip install -q ruff==0.14.0 mypy==1.18.2; }
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	clang-format-22 --dry-run --Werror $(C_SOURCES)
-	shellcheck scripts/* packaging/demo
+	shellcheck -x scripts/* packaging/demo
+	$(PYTHON_TOOLS)/ruff check --no-cache bench/projects
+	$(PYTHON_TOOLS)/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/projects
 
 # For a part of it: make bench ARGS="workloads --only stb"
 bench: build

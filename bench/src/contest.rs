@@ -13,6 +13,8 @@ pub struct Entry {
     /// Shell lines that make the program.
     pub build: String,
     pub program: String,
+    /// What runs it, unless it runs by itself.
+    pub command: Option<String>,
 }
 
 pub struct Contest {
@@ -52,7 +54,7 @@ impl Tables {
         let rivals: Vec<_> = contest.others.iter().chain(&contest.peers).collect();
         measure::at_once(&rivals, |entry| bench.shell(&entry.build))?;
 
-        let run = |entry: &Entry| format!("./{}", entry.program);
+        let run = |entry: &Entry| entry.command.clone().unwrap_or(format!("./{}", entry.program));
         let capped = |level: &str| format!("TAILOR_CPU={level} {}", run(&contest.tailor));
         let mut lines = vec![run(&contest.baseline), run(&contest.baseline), capped("x86-64")];
         lines.extend(contest.others.iter().map(run));

@@ -13,6 +13,7 @@ mod measure;
 mod overhead;
 mod packs;
 mod peer;
+mod projects;
 mod rust;
 mod scaling;
 mod table;
@@ -31,6 +32,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("workloads", workloads::plain),
     ("further", workloads::further),
     ("reparse", workloads::reparsed),
+    ("projects", projects::run),
     ("profiles", workloads::profiled),
     ("rust", rust::run),
     ("scaling", scaling::run),

@@ -18,7 +18,7 @@ fn entry(workload: &str, program: &str, command: &str) -> Entry {
          {command}
          cp \"$(find target -type f -name {workload} -printf '%T@ %p\\n' | sort -n | tail -n 1 | cut -d' ' -f2-)\" ../{program}"
     );
-    Entry { build, program: program.to_owned() }
+    Entry { build, program: program.to_owned(), command: None }
 }
 
 pub fn run(bench: &Bench) -> Result<()> {

@@ -31,7 +31,7 @@ impl Workload {
             [usize::from(is_tailor)][usize::from(self.is_cxx)];
         let build =
             format!("{} {compiler} -O2 {flags} {} -o {program}", self.variables, self.arguments);
-        Entry { build, program: program.to_owned() }
+        Entry { build, program: program.to_owned(), command: None }
     }
 
     /// `flags` are for clang's builds and for tailor's.

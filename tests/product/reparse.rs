@@ -8,6 +8,21 @@ const LANES: &str = "#ifdef __AVX2__\n#define LANES 8\n#else\n#define LANES 4\n#
 fn levels_that_disagree_on_what_they_share_are_refused() {
     let sandbox = Sandbox::new();
     for (file, source, message) in [
+        (
+            "a.c",
+            "int f4(void) { return 4; } int f8(void) { return 8; }\n#if LANES == 4\n#define BEST \"f4\"\n#else\n#define BEST \"f8\"\n#endif\nint f(void) __attribute__((alias(BEST)));",
+            "'f' is an alias of 'f8' only at x86-64-v3",
+        ),
+        (
+            "a.cpp",
+            "int late();\n#if LANES == 8\nthread_local int own = late();\n#else\nthread_local int own;\n#endif",
+            "is an alias of '.*' only at x86-64-v3",
+        ),
+        (
+            "a.c",
+            "static const int table __attribute__((used)) = LANES; void f(void) { __asm__(\"cmpl $0, table(%rip)\"); }",
+            "'table' differs at x86-64-v3, and assembly names it",
+        ),
         ("a.c", "int lanes = LANES;", "'lanes' has another initial value"),
         ("a.c", "const int lanes = LANES;", "'lanes' has another initial value"),
         (
@@ -91,5 +106,56 @@ fn a_missed_remark_points_at_source_that_only_the_flag_reaches() {
     assert_matches(
         &remarks,
         "lanes.c:1:8: remark: this test of '__AVX2__' comes out otherwise at x86-64-v3; only -fclone-reparse",
+    );
+}
+
+#[test]
+fn what_other_files_may_get_wrong_has_a_warning() {
+    let sandbox = Sandbox::new();
+    let wide = "typedef float wide __attribute__((vector_size(32))); struct one { wide v; };";
+    for (source, message) in [
+        (
+            "wide twice(wide);\n#if LANES == 8\nstatic wide x;\n#define X twice(x)[0]\n#else\n#define X 0\n#endif\nint f(void) { return X; }",
+            "a.c:8:6: warning: .*'twice' passes a wide vector",
+        ),
+        (
+            "void call(struct one (*)(void));\nvoid f(void) { call(0); }",
+            "a.c:8:6: warning: .*'call' passes a wide vector",
+        ),
+        (
+            "#if LANES == 8\nvoid f(void) {}\n#endif",
+            "warning: a.c: .*'f' is defined only from x86-64-v3 up",
+        ),
+    ] {
+        sandbox.write("a.c", format!("{LANES}{wide}\n{source}\n"));
+        assert_matches(&sandbox.ok("tailor-cc -O2 -Werror -fclone-reparse -c a.c 2>&1"), message);
+    }
+}
+
+#[test]
+fn a_modules_interface_has_one_layout() {
+    let sandbox = Sandbox::with(
+        "m.cppm",
+        format!("export module m;\n{LANES}export int lanes() {{ return LANES; }}"),
+    );
+    let compile = "tailor-c++ -std=c++20 -O2 -fclone-reparse m.cppm";
+    let whole = sandbox.ok(&format!("{compile} -c -fmodule-output 2>&1; tailor inspect m.o"));
+    assert_matches(
+        &whole,
+        "(?s)m.cppm:2:8: warning: .*importers see only the baseline's.*: cloned",
+    );
+    assert_matches(
+        &sandbox.ok(&format!("{compile} --precompile 2>&1")),
+        "and with --precompile so does its object",
+    );
+    sandbox.write(
+        "m.cppm",
+        format!(
+            "export module m;\n{LANES}export struct Row {{ pack v; }}; export void fill(Row *) {{}}"
+        ),
+    );
+    assert_matches(
+        &sandbox.fails(&format!("{compile} -c")),
+        "m.cppm:8:.*error: .*'Row' has 'v' of type",
     );
 }

@@ -92,6 +92,7 @@ CommandLine tailor_file_command_line(FileRef File) {
   Flags.Speed = CodeGen.OptimizationLevel;
   Flags.Size = CodeGen.OptimizeSize;
   Flags.Offloads = File->Compiler->getAuxTarget();
+  Flags.GoesToLink = CodeGen.PrepareForLTO;
   Flags.WrapsIntegers = Language.isSignedOverflowDefined();
   Flags.WrapsPointers = Language.PointerOverflowDefined;
   Flags.TrapsOverflow = Language.getSignedOverflowBehavior() == LangOptions::SOB_Trapping;
@@ -134,6 +135,10 @@ void tailor_file_allow_half_floats(FileRef File) {
 
 bool tailor_file_is_imported(FileRef File, PlaceRef At) {
   return At && !File->PP.getSourceManager().getModuleImportLoc(unwrap(At)).second.empty();
+}
+
+bool tailor_file_is_interface(FileRef File) {
+  return File->PP.getLangOpts().isCompilingModule() || File->PP.isInNamedInterfaceUnit();
 }
 
 bool tailor_file_is_module(FileRef File) {

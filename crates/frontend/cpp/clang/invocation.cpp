@@ -36,6 +36,8 @@ std::string tailor::repeat(const CompilerInvocation &Original, frontend::ActionK
   Copy.getFrontendOpts().ProgramAction = Action;
   Copy.getFrontendOpts().OutputFile = "/dev/null";
   Copy.getFrontendOpts().TimeTracePath.clear();
+  Copy.getFrontendOpts().ModuleOutputPath.clear();
+  Copy.getFrontendOpts().GenReducedBMI = false;
   Copy.getDependencyOutputOpts() = DependencyOutputOptions();
   Copy.getDiagnosticOpts().IgnoreWarnings = true;
   Copy.getDiagnosticOpts().DiagnosticSerializationFile.clear();

@@ -22,6 +22,9 @@ struct Node {
   /// What it holds or takes.
   SmallVector<QualType, 2> Types;
   SmallVector<unsigned> LeadsTo = {};
+  /// Whether another file of the project may pass it values, or get them from it.
+  bool IsLive = false;
+  bool PassesWide = false;
 };
 
 class Lister {
@@ -44,9 +47,23 @@ class Lister {
 
   void addSymbol(StringRef Kind, const std::string &Name, const Decl *D, QualType T,
                  ArrayRef<QualType> Types) {
-    if (!Name.empty() && Symbols.insert(Name).second)
-      Nodes.push_back(
-          {Kind, Name, D->getLocation(), {"the type " + spell(T)}, {Types.begin(), Types.end()}});
+    if (Name.empty() || !Symbols.insert(Name).second)
+      return;
+    Nodes.push_back(
+        {Kind, Name, D->getLocation(), {"the type " + spell(T)}, {Types.begin(), Types.end()}});
+    auto *F = dyn_cast<FunctionDecl>(D);
+    Nodes.back().IsLive = (D->isUsed() || (F && F->isDefined())) &&
+                          !Sources.isInSystemHeader(D->getLocation()) && !D->hasAttr<TargetAttr>();
+  }
+
+  /// Whether this is a vector, or a structure of nothing else, that only AVX has a register for.
+  bool isWide(QualType T) const {
+    if (const RecordDecl *Record = T->getAsRecordDecl(); Record && Record->isCompleteDefinition())
+      return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+        return isWide(Field->getType()) &&
+               Context.getTypeSize(Field->getType()) == Context.getTypeSize(T);
+      });
+    return T->isVectorType() && Context.getTypeSize(T) > 128;
   }
 
   StringRef exposure(const NamedDecl *D, bool IsDefined) const {
@@ -102,8 +119,8 @@ class Lister {
     auto *Class = dyn_cast<CXXRecordDecl>(Record);
     const RecordDecl *Pattern = Class ? Class->getTemplateInstantiationPattern() : nullptr;
     return Opaque.contains(Record->getCanonicalDecl()) ||
-           Sources.isWrittenInMainFile(
-               Sources.getExpansionLoc((Pattern ? Pattern : Record)->getLocation()));
+           (!Record->isInNamedModule() && Sources.isWrittenInMainFile(Sources.getExpansionLoc(
+                                              (Pattern ? Pattern : Record)->getLocation())));
   }
 
   void follow(Node &From, QualType Given, bool IsPointee) {
@@ -117,10 +134,13 @@ class Lister {
     } else if (auto *Atomic = T->getAs<AtomicType>()) {
       follow(From, Atomic->getValueType(), IsPointee);
     } else if (auto *Signature = T->getAs<FunctionType>()) {
-      follow(From, Signature->getReturnType(), false);
+      SmallVector<QualType> Passed{Signature->getReturnType()};
       if (auto *Prototype = dyn_cast<FunctionProtoType>(Signature))
-        for (QualType Parameter : Prototype->getParamTypes())
-          follow(From, Parameter, false);
+        llvm::append_range(Passed, Prototype->getParamTypes());
+      for (QualType Each : Passed) {
+        From.PassesWide |= From.IsLive && isWide(Each);
+        follow(From, Each, false);
+      }
     } else if (const RecordDecl *Record = T->getAsRecordDecl();
                Record && Record->isCompleteDefinition() && !Record->isInvalidDecl() &&
                !(IsPointee && isOpaque(Record))) {
@@ -206,7 +226,8 @@ public:
       Node &Each = Nodes[Index];
       for (QualType T : Each.Types)
         follow(Each, T, false);
-      Stream << Each.Kind << '\t' << Each.Key << '\t' << wrap(Each.Place) << '\t';
+      Stream << Each.Kind << (Each.PassesWide ? " wide" : "") << '\t' << Each.Key << '\t'
+             << wrap(Each.Place) << '\t';
       llvm::interleave(Each.LeadsTo, Stream, ",");
       Stream << '\t' << llvm::join(Each.Traits, "\t") << '\n';
     }

@@ -11,6 +11,12 @@ using namespace tailor;
 
 namespace {
 
+bool makesCode(const CompilerInvocation &Options) {
+  using namespace frontend;
+  return llvm::is_contained({EmitObj, EmitAssembly, EmitBC, EmitLLVM},
+                            Options.getFrontendOpts().ProgramAction);
+}
+
 Words words(ArrayRef<Word> All) { return {All.data(), All.size()}; }
 
 class Consumer : public ASTConsumer {
@@ -33,10 +39,12 @@ public:
     bool MayDiffer =
         Part == Role::Level || (Part == Role::Reparse && (IsPrecompiled || !Survey.Tests.empty()));
     std::string Input = MayDiffer ? readFromSource(Original, Compiler) : "";
-    tailor_reparse(Part, {&File, words(Survey.Tests), words(Survey.Files),
-                          str(MayDiffer ? describeBoundary(Context) : ""),
-                          str(IsPrecompiled ? repeat(Original, frontend::RunPreprocessorOnly) : ""),
-                          str(MayDiffer ? repeat(Original, frontend::EmitBC) : ""), str(Input)});
+    tailor_reparse(Part,
+                   {&File, words(Survey.Tests), words(Survey.Files),
+                    str(MayDiffer ? describeBoundary(Context) : ""),
+                    str(IsPrecompiled ? repeat(Original, frontend::RunPreprocessorOnly) : ""),
+                    str(MayDiffer && makesCode(Original) ? repeat(Original, frontend::EmitBC) : ""),
+                    str(Input)});
   }
 };
 
@@ -79,8 +87,10 @@ struct Reparse : FileHook {
 
   std::unique_ptr<ASTConsumer> beginParsing(CompilerInstance &Compiler) override {
     using namespace frontend;
-    if (!llvm::is_contained({EmitObj, EmitAssembly, EmitBC, EmitLLVM},
-                            Compiler.getFrontendOpts().ProgramAction))
+    if (!makesCode(Compiler.getInvocation()) &&
+        !llvm::is_contained(
+            {GenerateModuleInterface, GenerateReducedModuleInterface, GenerateHeaderUnit},
+            Compiler.getFrontendOpts().ProgramAction))
       return nullptr;
     Role Part = tailor_reparse_role(
         Compiler.getCodeGenOpts().OptimizationRemarkMissed.patternMatches("tailor"));

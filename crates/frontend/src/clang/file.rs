@@ -44,6 +44,7 @@ pub struct CommandLine {
     pub size: u8,
     /// The file holds code for a second architecture.
     pub offloads: bool,
+    pub goes_to_link: bool,
     pub wraps_integers: bool,
     pub wraps_pointers: bool,
     pub traps_overflow: bool,
@@ -95,6 +96,7 @@ unsafe extern "C" {
     fn tailor_file_drops_versions(file: File) -> bool;
     fn tailor_file_allow_half_floats(file: File);
     fn tailor_file_is_imported(file: File, at: Place) -> bool;
+    fn tailor_file_is_interface(file: File) -> bool;
     fn tailor_file_is_module(file: File) -> bool;
     fn tailor_file_accepts_target(file: File, at: Place, list: Str) -> bool;
     fn tailor_file_start(file: File) -> Place;
@@ -162,6 +164,11 @@ impl File {
     }
 
     /// Whether other files may import this one.
+    pub fn is_interface(self) -> bool {
+        unsafe { tailor_file_is_interface(self) }
+    }
+
+    /// The same, or whether it is another part of a module.
     pub fn is_module(self) -> bool {
         unsafe { tailor_file_is_module(self) }
     }

@@ -88,6 +88,13 @@ impl Levels {
         names
     }
 
+    /// Whether some level passes vectors in wider registers than the baseline.
+    pub fn widens_registers(&self) -> bool {
+        let arch = self.machine.arch;
+        let bits = |all: FeatureSet| arch.register_bits(|name| all.contains(arch.set_of([name])));
+        self.targets.iter().any(|target| bits(target.features) > bits(self.own))
+    }
+
     /// What decides the layouts that a CPU gets.
     pub fn stamp(&self) -> String {
         let defines = self.options.reparse.defines.iter();

@@ -133,6 +133,17 @@ fn reparse(request: &Request) -> Result<(), Fault> {
     if surveys[0].tests.is_empty() {
         return Ok(());
     }
+    if request.file.is_interface() {
+        let rest =
+            if request.can_compile() { "" } else { ", and with --precompile so does its object" };
+        let message = format!(
+            "-fclone-reparse: a module's importers see only the baseline's result of this test{rest}"
+        );
+        request.report(Complaint::Warning, request.place_of(&surveys[0].tests[0]), &message);
+    }
+    if !request.can_compile() {
+        return Ok(());
+    }
     let (mut parses, mut below) = (Vec::<(Target, _)>::new(), levels.macros(None));
     for target in &levels.targets {
         let (macros, last) = (levels.macros(Some(target)), &surveys[surveys.len() - 1]);
@@ -148,8 +159,12 @@ fn reparse(request: &Request) -> Result<(), Fault> {
     }
     if !parses.is_empty() {
         let targets: Vec<_> = parses.iter().map(|(target, _)| target).collect();
-        let layouts = layouts::find(request, levels.stamp(), &targets, &surveys)?;
-        provide_parses(Parses { levels: parses, layouts });
+        let layouts = layouts::find(request, &levels, &targets, &surveys)?;
+        provide_parses(Parses {
+            levels: parses,
+            layouts,
+            goes_to_link: request.file.command_line().goes_to_link,
+        });
     }
     Ok(())
 }

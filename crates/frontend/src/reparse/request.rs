@@ -58,6 +58,11 @@ impl Request<'_> {
         Ok(Survey { tests: self.repeat(self.preprocess, levels, None)?.0.tests, ..own })
     }
 
+    /// False where no code is made of this parse, as under `--precompile`.
+    pub fn can_compile(&self) -> bool {
+        !self.compile.bytes().is_empty()
+    }
+
     /// The file's survey and its bitcode for a target.
     pub fn compile(&self, levels: &Levels, target: &Target) -> Result<(Survey, Vec<u8>), Fault> {
         self.repeat(self.compile, levels, Some(target))

@@ -17,6 +17,8 @@ pub enum Exposure {
 struct Node<'t> {
     /// None for a type.
     exposure: Option<Exposure>,
+    /// Whether the file uses or defines this symbol, and its type passes a wide vector by value.
+    passes_wide: bool,
     /// A symbol, or how a type is spelled.
     key: &'t str,
     /// A source location.
@@ -48,14 +50,16 @@ impl<'t> Boundary<'t> {
         let node = |line: &'t str| {
             let mut fields = line.split('\t');
             let mut next = || fields.next().unwrap_or_default();
-            let exposure = match next() {
+            let kind = next();
+            let passes_wide = kind.ends_with(" wide");
+            let exposure = match kind.trim_end_matches(" wide") {
                 "linked" => Some(Exposure::Linked),
                 "exported" => Some(Exposure::Exported),
                 "merged" => Some(Exposure::Merged),
                 _ => None,
             };
             let (key, place, leads_to) = (next(), next().parse().unwrap_or(0), next());
-            Node { exposure, key, place, leads_to, traits: fields.collect() }
+            Node { exposure, passes_wide, key, place, leads_to, traits: fields.collect() }
         };
         let nodes: Vec<_> = text.lines().map(node).collect();
         let keys = nodes.iter().map(|node| (node.exposure.is_some(), node.key));
@@ -64,6 +68,10 @@ impl<'t> Boundary<'t> {
 
     pub fn place(&self, symbol: &str) -> Option<u32> {
         self.by_key.get(&(true, symbol)).map(|&index| self.nodes[index].place)
+    }
+
+    pub fn passing_wide(&self) -> impl Iterator<Item = &'t str> {
+        self.nodes.iter().filter(|node| node.passes_wide).map(|node| node.key)
     }
 
     /// The symbols of both that `other` gives another layout, each with the nearest cause.

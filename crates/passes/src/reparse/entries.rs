@@ -1,10 +1,9 @@
 //! Gives each form its name, and those that must share an address a dispatcher.
 
-use std::collections::HashSet;
-
 use tailor_llvm::{Function, Global, Linkage, Severity, Value};
 use tailor_model::symbols;
 
+use super::aliases;
 use super::forms::{Form, Forms, Symbol};
 use crate::cloning::{self, obstacle};
 use crate::family::Family;
@@ -90,7 +89,7 @@ pub fn apply<'m>(all: &Forms<'_, 'm>, runs: &[Run<'_, 'm>]) {
     for run in runs.iter().filter(|run| run.is_shared) {
         publish(all, run, &mut heirs, &mut kept);
     }
-    add_aliases(all, runs);
+    aliases::add(all, runs);
     let entries = || runs.iter().filter(|run| run.entry != Entry::None);
     for run in entries() {
         let head = run.forms[0].value;
@@ -193,11 +192,20 @@ fn publish<'m>(
         && ir::is_emitted(value)
         && !value.is_variable()
     {
+        let message = format!(
+            "{}: -fclone-reparse: '{}' is defined only from {} up, so no file may call it on an older CPU",
+            module.source_name(),
+            symbols::signature(name),
+            all.target(first).name
+        );
+        value.as_function().inspect(|function| function.report(Severity::Warning, &message));
         // Another file may define it for the levels that lack it here.
         value.set_linkage(Linkage::LLVMWeakODRLinkage);
     }
     if !value.is_declaration() {
-        value.set_comdat((value.is_one_definition()).then_some(name));
+        // A variable's group would displace another file's, with the initializer in it.
+        let is_grouped = value.is_one_definition() && (tagged.is_some() || !value.is_variable());
+        value.set_comdat(is_grouped.then_some(name));
     }
 }
 
@@ -208,35 +216,6 @@ fn withdraw<'m>(all: &Forms<'_, 'm>, name: &str) -> Global<'m> {
     missing.set_linkage(Linkage::LLVMExternalWeakLinkage);
     missing.hide();
     *missing
-}
-
-/// An alias, such as a constructor's second name, needs a name for each layout as well.
-fn add_aliases<'m>(all: &Forms<'_, 'm>, runs: &[Run<'_, 'm>]) {
-    let module = all.cx.module;
-    let shared: HashSet<_> =
-        runs.iter().filter(|run| run.is_shared).map(|run| run.forms[0].value).collect();
-    for (level, name, behind) in &all.aliases {
-        let tagged = all.layouts.name(name, *level);
-        if let Some((own, first)) =
-            module.symbol(name).zip(all.layouts.name(name, 0)).filter(|it| it.0.is_alias())
-        {
-            own.set_name(&first);
-            own.hide();
-        }
-        let run = all.place(*behind).and_then(|(symbol, _)| {
-            all.symbols[symbol].runs().find(|forms| forms.iter().any(|form| form.value == *behind))
-        });
-        let head = run.map(|forms| forms[0].value).filter(|head| shared.contains(head));
-        let name = tagged.as_ref().unwrap_or(name);
-        if let Some(head) =
-            head.filter(|&head| ir::is_emitted(head) && module.symbol(name).is_none())
-        {
-            let alias = head.add_alias(name);
-            if tagged.is_some() {
-                alias.hide();
-            }
-        }
-    }
 }
 
 /// Returns the family's members.

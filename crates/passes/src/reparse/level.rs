@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tailor_llvm::{Global, Severity, Value};
+use tailor_llvm::{Function, Global, Linkage, Severity, Value};
 use tailor_model::symbols;
 
 use super::compare::{Comparison, Verdict};
@@ -173,7 +173,35 @@ fn admit(forms: &Forms, symbol: usize) {
             target.name
         );
         refuse(forms.cx, name, form.value, &fault);
+    } else if forms.symbols[symbol].forms.len() > 1
+        && form.value.is_variable()
+        && is_named_in_assembly(name, form.value)
+    {
+        refuse(
+            forms.cx,
+            name,
+            form.value,
+            &format!("differs at {}, and assembly names it", target.name),
+        );
     }
+}
+
+/// Only a variable that is marked `used` can be, and few are.
+fn is_named_in_assembly(name: &str, variable: Global) -> bool {
+    let is_list = |user: Value| {
+        user.as_global().is_some_and(|it| it.linkage() == Linkage::LLVMAppendingLinkage)
+    };
+    let is_used = variable
+        .users()
+        .into_iter()
+        .filter(|it| it.is_constant())
+        .flat_map(Value::users)
+        .any(is_list);
+    let has_name = |text: String| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+    };
+    let calls = || variable.module().definitions().into_iter().flat_map(Function::calls);
+    is_used && calls().filter_map(|call| call.called_value()?.as_inline_asm()).any(has_name)
 }
 
 /// Whether start-up code, or the program, may come upon a variable by walking its section.

@@ -5,6 +5,7 @@
 //! down, with all that it reaches, gives way to that. Any other becomes a new *form* of the symbol.
 //! In the end, the forms of a function that needs one address get a dispatcher.
 
+mod aliases;
 mod compare;
 mod entries;
 mod forms;
@@ -55,6 +56,8 @@ pub const TUNE: Pass = Pass {
 pub struct Parses {
     pub levels: Vec<(Target, Vec<u8>)>,
     pub layouts: Layouts,
+    /// Whether this is a compile for LTO, which LLVM tells only later passes.
+    pub goes_to_link: bool,
 }
 
 /// The front end and the passes are one library in one process, and a compile has one module.
@@ -78,14 +81,14 @@ fn hand_over(cx: &Context) {
 }
 
 fn merge(cx: &Context) -> Option<()> {
-    let Parses { levels, layouts } = parses().take()?;
+    let Parses { levels, layouts, goes_to_link } = parses().take()?;
     let (targets, bitcodes): (Vec<_>, Vec<_>) = levels.into_iter().unzip();
     let mut forms = Forms::of_baseline(cx, cx.machine()?, &targets, &layouts);
     let mut structors = Structors::of_baseline(cx);
     for (level, bitcode) in (1..).zip(bitcodes) {
         level::take_in(&mut forms, &mut structors, level, &bitcode)?;
     }
-    structors.arrange(&mut forms);
+    structors.arrange(&mut forms, goes_to_link);
     let entries = entries::plan(&forms);
     ranges::bound(&forms, &entries);
     entries::apply(&forms, &entries);

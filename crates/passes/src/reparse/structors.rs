@@ -1,35 +1,35 @@
 //! Start-up and exit functions. Each level must run its own, in its own order.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use tailor_llvm::{Builder, Function, Global, Value};
 
 use super::forms::Forms;
+use super::refuse;
 use crate::ir::{self, Facts, names};
 use crate::pass::Context;
 
 /// LLVM's lists, and whether each runs at exit.
 const LISTS: [(&str, bool); 2] = [("llvm.global_ctors", false), ("llvm.global_dtors", true)];
 
-/// A level's two lists, with the priority of each function.
-pub type Listed<'m> = [Vec<(u32, Function<'m>)>; 2];
+/// A priority, a function, and the variable that it initializes if many files may define that.
+type Structor<'m> = (u32, Function<'m>, Option<Global<'m>>);
+
+/// A level's two lists.
+pub type Listed<'m> = [Vec<Structor<'m>>; 2];
 
 /// The lists of each level so far.
 pub struct Structors<'m>(Vec<Listed<'m>>);
 
-fn read(list: Option<Global<'_>>) -> Vec<(u32, Function<'_>)> {
-    ir::structors(list).into_iter().map(|(priority, function, _)| (priority, function)).collect()
-}
-
 impl<'m> Structors<'m> {
     pub fn of_baseline(cx: &Context<'_, 'm>) -> Self {
-        Self(vec![LISTS.map(|(name, _)| read(cx.module.variable(name)))])
+        Self(vec![LISTS.map(|(name, _)| ir::structors(cx.module.variable(name)))])
     }
 
     /// Reads a level's lists, and deletes them.
     pub fn take_lists(copy_of: impl Fn(&str) -> Option<Global<'m>>) -> Listed<'m> {
         LISTS.map(|(name, _)| {
-            let listed = read(copy_of(name));
+            let listed = ir::structors(copy_of(name));
             copy_of(name).map(Global::erase_if_unused);
             listed
         })
@@ -49,26 +49,28 @@ impl<'m> Structors<'m> {
         mut listed: Listed<'m>,
         resolve: impl Fn(Global<'m>) -> Global<'m>,
     ) {
-        for (_, function) in listed.iter_mut().flatten() {
+        for (_, function, variable) in listed.iter_mut().flatten() {
+            *variable = variable.map(&resolve);
             *function = resolve(**function).as_function().unwrap_or(*function);
         }
         self.0.push(listed);
     }
 
     /// Where the levels' lists differ, leaves one function for each priority, with a form for each sequence.
-    pub fn arrange(&self, forms: &mut Forms<'_, 'm>) {
+    pub fn arrange(&self, forms: &mut Forms<'_, 'm>, goes_to_link: bool) {
         for (which, (name, at_exit)) in LISTS.into_iter().enumerate() {
-            let lists: Vec<_> = self.0.iter().map(|listed| &listed[which]).collect();
+            let mut lists: Vec<_> = self.0.iter().map(|listed| listed[which].clone()).collect();
+            keep_initializers(forms, &mut lists, goes_to_link);
             if lists.iter().all(|list| *list == lists[0]) {
                 continue;
             }
             forms.cx.module.variable(name).map(Global::erase_if_unused);
             // The initializer of a variable that many files define has a guard, so it may run for each.
-            let local = lists[0].iter().filter(|(_, function)| function.is_local());
-            local.for_each(|(_, function)| function.set_comdat(None));
-            let priorities: BTreeSet<_> = lists.iter().copied().flatten().map(|it| it.0).collect();
+            let local = lists[0].iter().filter(|(_, function, _)| function.is_local());
+            local.for_each(|(_, function, _)| function.set_comdat(None));
+            let priorities: BTreeSet<_> = lists.iter().flatten().map(|it| it.0).collect();
             for priority in priorities {
-                let sequence = |list: &&Vec<(u32, Function<'m>)>| {
+                let sequence = |list: &Vec<Structor<'m>>| {
                     let mut all: Vec<_> =
                         list.iter().filter(|it| it.0 == priority).map(|it| it.1).collect();
                     if at_exit {
@@ -80,6 +82,40 @@ impl<'m> Structors<'m> {
                 add_runner(forms, &sequences).register_structor(at_exit, priority);
             }
         }
+    }
+}
+
+/// The linker may keep this file's copy of a variable, and then drops the other files' initializers.
+/// So ours must run at the levels that have no use for it too.
+fn keep_initializers<'m>(
+    forms: &mut Forms<'_, 'm>,
+    lists: &mut [Vec<Structor<'m>>],
+    goes_to_link: bool,
+) {
+    let keys = |list: &[Structor<'m>]| list.iter().filter_map(|it| it.2).collect::<HashSet<_>>();
+    for level in 1..lists.len() {
+        let (below, own) = (keys(&lists[level - 1]), keys(&lists[level]));
+        let is_lost =
+            |it: &&Structor<'m>| it.2.is_some_and(|key| !key.is_local() && !own.contains(&key));
+        let lost: Vec<_> = lists[level - 1].iter().filter(is_lost).copied().collect();
+        forms.strays.extend(lost.iter().map(|it| *it.1));
+        // Lower levels cannot run it. Other files' initializers stay, as the variable is in no group, but not under LTO.
+        let is_new = |key: &Global<'m>| !key.is_local() && !below.contains(key);
+        for key in lists[level].iter().filter_map(|it| it.2).filter(is_new) {
+            let name = forms.place(key).map(|(symbol, _)| &forms.symbols[symbol].name);
+            if let Some(name) = name.filter(|_| goes_to_link) {
+                let target = &forms.target(level).name;
+                refuse(
+                    forms.cx,
+                    name,
+                    key,
+                    &format!(
+                        "is initialized only from {target} up, which LTO would apply to every file"
+                    ),
+                );
+            }
+        }
+        lists[level].splice(..0, lost);
     }
 }
 
