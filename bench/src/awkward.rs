@@ -14,7 +14,7 @@ fn library(compiler: &str, name: &str) -> Entry {
     let build = format!(
         "{compiler} -O2 -fPIC -shared -fno-semantic-interposition \"$B/awkward/kernels.c\" -lm -o {name}.so"
     );
-    Entry { build, program: format!("{name}.so") }
+    Entry { build, program: format!("{name}.so"), command: None }
 }
 
 pub fn run(bench: &Bench) -> Result<()> {

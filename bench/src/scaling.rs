@@ -42,7 +42,11 @@ fn table(bench: &Bench, what: &str, sizes: [u32; 2], source: fn(u32) -> String) 
         let cost = |compiler| {
             build(
                 bench,
-                &Entry { build: format!("{compiler} -O2 -c many.c"), program: "many.o".to_owned() },
+                &Entry {
+                    build: format!("{compiler} -O2 -c many.c"),
+                    program: "many.o".to_owned(),
+                    command: None,
+                },
             )
         };
         let (clang, tailor) = (cost("clang-22")?, cost("tailor-cc")?);

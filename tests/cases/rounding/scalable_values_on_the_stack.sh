@@ -11,4 +11,4 @@ void add(double *restrict high, double *restrict a, int n) {
   }
 }
 C
-tailor-cc --target=aarch64-linux-gnu -march=armv9-a -O2 -S a.c && grep -q 'fadd.*z[0-9]' a.s
+tailor-cc --target=aarch64-linux-gnu -march=armv9-a -O2 -S a.c && grep -q addvl a.s
