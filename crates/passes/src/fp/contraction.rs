@@ -37,9 +37,11 @@ fn run(cx: &Context) {
             declaration
                 .call_sites()
                 .into_iter()
-                .filter(|&call| {
-                    !is_fused(cx, call) && !(is_lifted && common_format(call).is_some())
-                })
+                .filter(
+                    |&call| {
+                        if is_lifted { common_format(call).is_none() } else { !is_fused(cx, call) }
+                    },
+                )
                 .for_each(split);
         }
     }

@@ -24,7 +24,7 @@ use tailor_model::symbols;
 use tailor_model::target::Target;
 
 use crate::fp;
-use crate::ir::{Facts, names};
+use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
 
 pub const BEGIN: Pass = Pass {
@@ -103,6 +103,9 @@ fn tune(cx: &Context, function: Function) -> Option<()> {
     } else {
         machine.tune_for_cpu(function, &target);
     }
+    // The source chose this width for the level, and the code may serve a higher one as well.
+    let vectors = function.insts().map(|inst| inst.ty()).filter(|ty| ty.is_vector());
+    target::make_legal(function, vectors.filter_map(|ty| cx.module.bits_of(ty)).max()?);
     Some(())
 }
 
