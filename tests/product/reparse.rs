@@ -14,11 +14,6 @@ fn levels_that_disagree_on_what_they_share_are_refused() {
             "'f' is an alias of 'f8' only at x86-64-v3",
         ),
         (
-            "a.cpp",
-            "int late();\n#if LANES == 8\nthread_local int own = late();\n#else\nthread_local int own;\n#endif",
-            "is an alias of '.*' only at x86-64-v3",
-        ),
-        (
             "a.c",
             "static const int table __attribute__((used)) = LANES; void f(void) { __asm__(\"cmpl $0, table(%rip)\"); }",
             "'table' differs at x86-64-v3, and assembly names it",

@@ -7,12 +7,10 @@ int seven() { return 7; }
 int main() { return value<0> != 7; }' >main.cpp
 for test in ifdef ifndef; do
   printf '#include "shared.h"\n#%s __AVX2__\n#define USE value<0>\n#else\n#define USE 0\n#endif\nint use() { return USE; }\n' $test >first.cpp
-  for flags in -fuse-ld=bfd -fuse-ld=lld '-flto -fuse-ld=lld'; do
-    if ! tailor-c++ -O2 $flags -fclone-reparse first.cpp main.cpp 2>log; then
-      grep -q "'value<0>' is initialized only from x86-64-v3 up, which LTO" log
-      continue
-    fi
+  for linker in bfd gold lld mold; do
+    tailor-c++ -O2 -fuse-ld=$linker -fclone-reparse first.cpp main.cpp
     qemu-x86_64 -cpu qemu64 ./a.out
     qemu-x86_64 -cpu Haswell ./a.out 2>/dev/null
   done
+  tailor-c++ -O2 -flto -fclone-reparse -c first.cpp 2>&1 | grep -q "'value<0>' is initialized only at some levels"
 done

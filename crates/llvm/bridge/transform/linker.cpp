@@ -7,6 +7,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
@@ -25,10 +26,14 @@ bool holdsLabel(const Value *Part) {
 void resolveIndirections(Module &M, Sink Aliases) {
   SmallVector<GlobalValue *> Indirect(make_pointer_range(M.aliases()));
   append_range(Indirect, make_pointer_range(M.ifuncs()));
+  SmallVector<GlobalValue *> Behind;
   for (GlobalValue *Symbol : Indirect) {
+    if (auto *Object = dyn_cast<GlobalObject>(Symbol->getOperand(0));
+        Object && Object->isDiscardableIfUnused() && !Symbol->isDiscardableIfUnused())
+      Behind.push_back(Object);
     auto *Alias = dyn_cast<GlobalAlias>(Symbol);
     if (Alias && !Alias->isInterposable()) {
-      if (auto *Object = Alias->getAliaseeObject(); Object && !Alias->hasLocalLinkage())
+      if (auto *Object = Alias->getAliaseeObject(); Object && !Alias->isDiscardableIfUnused())
         Aliases(Alias->getName()), Aliases(Object->getName());
       Alias->replaceAllUsesWith(Alias->getAliasee());
     } else {
@@ -44,6 +49,9 @@ void resolveIndirections(Module &M, Sink Aliases) {
     }
     Symbol->eraseFromParent();
   }
+  // Nothing else may refer to these, and the linker would leave them out.
+  if (!Behind.empty())
+    appendToCompilerUsed(M, Behind);
 }
 
 } // namespace

@@ -92,7 +92,12 @@ impl<'m> Global<'m> {
     }
 
     pub fn has_comdat(self) -> bool {
-        self.is_object() && unsafe { !LLVMGetComdat(self.0).is_null() }
+        self.comdat().is_some()
+    }
+
+    /// A number that the members of one group share.
+    pub fn comdat(self) -> Option<usize> {
+        self.is_object().then(|| unsafe { LLVMGetComdat(self.0) }.addr()).filter(|&it| it != 0)
     }
 
     /// Puts the symbol into the named group, which the linker keeps or drops as a whole.

@@ -71,7 +71,10 @@ fn is_shared(all: &Forms, symbol: &Symbol, forms: &[Form]) -> bool {
         // Another file's copy would keep the baseline's code at every level, and ours a level's.
         is_everywhere || forms.iter().any(is_compared)
     } else {
-        is_first && head.value.is_variable() && !head.value.is_constant_variable()
+        // A constant may have another value in a file that uses it at the baseline, but a mere tag has none.
+        let is_tag =
+            head.value.initializer().is_some_and(|it| it == it.ty().zero() || it.is_undefined());
+        is_first && head.value.is_variable() && (is_tag || !head.value.is_constant_variable())
     }
 }
 

@@ -49,8 +49,6 @@ pub struct Forms<'a, 'm> {
     pub symbols: Vec<Symbol<'m>>,
     /// For each level above the baseline, the name of each of its aliases and the form behind it.
     pub aliases: Vec<(usize, String, Global<'m>)>,
-    /// Forms that are made to run above their levels.
-    pub strays: Vec<Global<'m>>,
     by_name: HashMap<String, usize>,
     by_value: HashMap<Global<'m>, (usize, usize)>,
 }
@@ -68,9 +66,8 @@ impl<'a, 'm> Forms<'a, 'm> {
         targets: &'a [Target],
         layouts: &'a Layouts,
     ) -> Self {
-        let (symbols, aliases, strays, by_name, by_value) = Default::default();
-        let mut forms =
-            Self { cx, machine, targets, layouts, symbols, aliases, strays, by_name, by_value };
+        let (symbols, aliases, by_name, by_value) = Default::default();
+        let mut forms = Self { cx, machine, targets, layouts, symbols, aliases, by_name, by_value };
         let functions = cx.module.functions().into_iter().map(|function| *function);
         for value in functions.chain(cx.module.variables()) {
             if !value.name_starts_with("llvm.") && !value.is_plain_literal() {

@@ -89,6 +89,7 @@ fn merge(cx: &Context) -> Option<()> {
         level::take_in(&mut forms, &mut structors, level, &bitcode)?;
     }
     structors.arrange(&mut forms, goes_to_link);
+    structors::add_thread_initializers(&mut forms);
     let entries = entries::plan(&forms);
     ranges::bound(&forms, &entries);
     entries::apply(&forms, &entries);

@@ -37,8 +37,7 @@ fn strays<'m>(all: &Forms<'_, 'm>, runs: &[Run<'_, 'm>]) -> HashSet<Global<'m>> 
         .variables()
         .into_iter()
         .filter(|it| it.linkage() == Linkage::LLVMAppendingLinkage);
-    let listed: HashSet<_> =
-        lists.flat_map(Global::references).chain(all.strays.iter().copied()).collect();
+    let listed: HashSet<_> = lists.flat_map(Global::references).collect();
     let mut dispatched = HashMap::new();
     let mut open = Vec::new();
     for run in runs {

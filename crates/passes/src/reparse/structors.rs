@@ -1,16 +1,19 @@
 //! Start-up and exit functions. Each level must run its own, in its own order.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use tailor_llvm::{Builder, Function, Global, Value};
+use tailor_llvm::{Builder, Function, Global, Linkage, Severity, Value};
+use tailor_model::symbols;
 
 use super::forms::Forms;
-use super::refuse;
 use crate::ir::{self, Facts, names};
 use crate::pass::Context;
 
 /// LLVM's lists, and whether each runs at exit.
 const LISTS: [(&str, bool); 2] = [("llvm.global_ctors", false), ("llvm.global_dtors", true)];
+
+/// How the C++ ABI starts the name of the function that initializes a thread-local variable.
+const THREAD_INITIALIZER: &str = "_ZTH";
 
 /// A priority, a function, and the variable that it initializes if many files may define that.
 type Structor<'m> = (u32, Function<'m>, Option<Global<'m>>);
@@ -59,18 +62,18 @@ impl<'m> Structors<'m> {
     /// Where the levels' lists differ, leaves one function for each priority, with a form for each sequence.
     pub fn arrange(&self, forms: &mut Forms<'_, 'm>, goes_to_link: bool) {
         for (which, (name, at_exit)) in LISTS.into_iter().enumerate() {
-            let mut lists: Vec<_> = self.0.iter().map(|listed| listed[which].clone()).collect();
-            keep_initializers(forms, &mut lists, goes_to_link);
+            let lists: Vec<_> = self.0.iter().map(|listed| &listed[which]).collect();
             if lists.iter().all(|list| *list == lists[0]) {
                 continue;
             }
+            spare_other_initializers(forms, &lists, goes_to_link);
             forms.cx.module.variable(name).map(Global::erase_if_unused);
             // The initializer of a variable that many files define has a guard, so it may run for each.
             let local = lists[0].iter().filter(|(_, function, _)| function.is_local());
             local.for_each(|(_, function, _)| function.set_comdat(None));
-            let priorities: BTreeSet<_> = lists.iter().flatten().map(|it| it.0).collect();
+            let priorities: BTreeSet<_> = lists.iter().copied().flatten().map(|it| it.0).collect();
             for priority in priorities {
-                let sequence = |list: &Vec<Structor<'m>>| {
+                let sequence = |list: &&Vec<Structor<'m>>| {
                     let mut all: Vec<_> =
                         list.iter().filter(|it| it.0 == priority).map(|it| it.1).collect();
                     if at_exit {
@@ -79,49 +82,69 @@ impl<'m> Structors<'m> {
                     all
                 };
                 let sequences: Vec<_> = lists.iter().map(sequence).collect();
-                add_runner(forms, &sequences).register_structor(at_exit, priority);
+                add_runner(forms, names::STRUCTOR.text, &sequences)
+                    .register_structor(at_exit, priority);
             }
         }
     }
 }
 
-/// The linker may keep this file's copy of a variable, and then drops the other files' initializers.
-/// So ours must run at the levels that have no use for it too.
-fn keep_initializers<'m>(
-    forms: &mut Forms<'_, 'm>,
-    lists: &mut [Vec<Structor<'m>>],
+/// With a variable's group, the linker drops the initializer in it. Ours runs only at some levels,
+/// so this file's copy must displace no other file's group.
+fn spare_other_initializers<'m>(
+    forms: &Forms<'_, 'm>,
+    lists: &[&Vec<Structor<'m>>],
     goes_to_link: bool,
 ) {
-    let keys = |list: &[Structor<'m>]| list.iter().filter_map(|it| it.2).collect::<HashSet<_>>();
-    for level in 1..lists.len() {
-        let (below, own) = (keys(&lists[level - 1]), keys(&lists[level]));
-        let is_lost =
-            |it: &&Structor<'m>| it.2.is_some_and(|key| !key.is_local() && !own.contains(&key));
-        let lost: Vec<_> = lists[level - 1].iter().filter(is_lost).copied().collect();
-        forms.strays.extend(lost.iter().map(|it| *it.1));
-        // Lower levels cannot run it. Other files' initializers stay, as the variable is in no group, but not under LTO.
-        let is_new = |key: &Global<'m>| !key.is_local() && !below.contains(key);
-        for key in lists[level].iter().filter_map(|it| it.2).filter(is_new) {
-            let name = forms.place(key).map(|(symbol, _)| &forms.symbols[symbol].name);
-            if let Some(name) = name.filter(|_| goes_to_link) {
-                let target = &forms.target(level).name;
-                refuse(
-                    forms.cx,
-                    name,
-                    key,
-                    &format!(
-                        "is initialized only from {target} up, which LTO would apply to every file"
-                    ),
-                );
-            }
-        }
-        lists[level].splice(..0, lost);
+    let keys =
+        || lists.iter().copied().flatten().filter_map(|it| it.2).filter(|key| !key.is_local());
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    keys().for_each(|key| *counts.entry(key).or_default() += 1);
+    let partial: Vec<_> =
+        keys().filter(|key| counts.remove(key).is_some_and(|it| it < lists.len())).collect();
+    let module = forms.cx.module;
+    let groups: HashSet<_> = partial.iter().filter_map(|key| key.comdat()).collect();
+    let members = module.definitions().into_iter().map(|it| *it).chain(module.variables());
+    members
+        .filter(|it| it.comdat().is_some_and(|it| groups.contains(&it)))
+        .for_each(|it| it.set_comdat(None));
+    for (symbol, _) in partial.iter().filter(|_| goes_to_link).filter_map(|key| forms.place(*key)) {
+        let message = format!(
+            "{}: -fclone-reparse: '{}' is initialized only at some levels, and under LTO no other file may use it at the rest",
+            module.source_name(),
+            symbols::signature(&forms.symbols[symbol].name)
+        );
+        lists
+            .iter()
+            .copied()
+            .flatten()
+            .next()
+            .inspect(|it| it.1.report(Severity::Warning, &message));
+    }
+}
+
+/// Gives other files the initializers of the thread-local variables that the baseline does not initialize.
+pub fn add_thread_initializers(forms: &mut Forms) {
+    let module = forms.cx.module;
+    let mut found: BTreeMap<_, Vec<Vec<Function>>> = BTreeMap::new();
+    let is_due = |name: &str| name.starts_with(THREAD_INITIALIZER) && module.symbol(name).is_none();
+    for (level, name, behind) in forms.aliases.extract_if(.., |(_, name, _)| is_due(name)) {
+        let sequences = found.entry(name).or_insert(vec![Vec::new(); forms.targets.len() + 1]);
+        sequences[level].extend(behind.as_function());
+    }
+    for (name, sequences) in found {
+        add_runner(forms, &name, &sequences).set_linkage(Linkage::LLVMWeakAnyLinkage);
     }
 }
 
 /// A function that calls each level's sequence there.
-fn add_runner<'m>(forms: &mut Forms<'_, 'm>, sequences: &[Vec<Function<'m>>]) -> Function<'m> {
+fn add_runner<'m>(
+    forms: &mut Forms<'_, 'm>,
+    name: &str,
+    sequences: &[Vec<Function<'m>>],
+) -> Function<'m> {
     let first = runner(forms.cx, &sequences[0]);
+    first.set_name(name);
     let symbol = forms.add_symbol(first.name(), *first, 0);
     for (level, pair) in (1..).zip(sequences.windows(2)) {
         if pair[0] != pair[1] {
