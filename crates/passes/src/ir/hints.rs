@@ -14,6 +14,7 @@ pub const INTERLEAVE: &str = "llvm.loop.interleave.count";
 pub const IS_VECTORIZED: &str = "llvm.loop.isvectorized";
 pub const NO_UNROLL: &str = "llvm.loop.unroll.disable";
 pub const UNROLL_COUNT: &str = "llvm.loop.unroll.count";
+pub const PARALLEL: &str = "llvm.loop.parallel_accesses";
 pub const MUST_PROGRESS: &str = "llvm.loop.mustprogress";
 
 pub fn bare<'m>(module: Module<'m>, name: &str) -> Metadata<'m> {

@@ -61,7 +61,15 @@ pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     for header in headers {
         let analysis = cx.host.analyze(function);
         let at = analysis.loop_of(header).expect("a header is in its loop");
-        let Some(plan) = plan(at, modes) else { continue };
+        // LLVM looks for no dependences in a parallel loop, but those within an iteration matter here.
+        let (given, mut serial) = (at.hints(), at.hints());
+        hints::remove(&mut serial, &[hints::PARALLEL]);
+        let replace_hints = |all: &[_]| _ = (serial.len() < given.len()).then(|| at.set_hints(all));
+        replace_hints(&serial);
+        let Some(plan) = plan(at, modes) else {
+            replace_hints(&given);
+            continue;
+        };
         if let Some(unchecked) = at.version() {
             let own = [names::STAGED_LOOP.text, hints::NO_UNROLL]
                 .map(|name| hints::bare(cx.module, name));
