@@ -73,6 +73,10 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool, is_li
             _ if operation.formats().any(|format| format == Format::BFloat) => {
                 pinned(&emitter, operation, target)
             }
+            // LLVM would take such a vector apart, lane by lane.
+            Op::LRound | Op::LLRound if operation.ty.is_scalable() => {
+                pinned(&emitter, operation, target)
+            }
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
                 pinned(&emitter, operation, target)
             }

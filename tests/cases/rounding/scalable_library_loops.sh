@@ -1,0 +1,16 @@
+#!/bin/sh
+# A loop over each function that LLVM can widen compiles for scalable vectors, under a constant or a dynamic mode.
+set -e
+for type in float double; do
+  [ $type = float ] && end=f || end=
+  for result in $type int long 'unsigned long'; do
+    for call in lround llround lrint llrint round roundeven rint nearbyint floor ceil trunc sqrt fabs 'fmin 2' 'fmax 2' 'copysign 2' 'ldexp 2' 'fmod 2'; do
+      set -- $call
+      echo "void f$((count += 1))($result *restrict y, $type *x, int n) { MODE for (int i = 0; i < n; i++) y[i] = __builtin_$1$end(x[i]${2:+, y[i]}) ; }"
+    done
+  done
+done >a.c
+for target in '--target=riscv64-linux-gnu -march=rv64gcv' '--target=aarch64-linux-gnu -march=armv9-a'; do
+  tailor-cc $target -O2 -fno-clone -fno-math-errno '-DMODE=_Pragma("STDC FENV_ROUND FE_DOWNWARD")' -c a.c
+  tailor-cc $target -O2 -fno-clone -fno-math-errno -DMODE= -frounding-math -c a.c
+done
