@@ -33,6 +33,7 @@ impl Job {
             |path: &Path| path.canonicalize().unwrap_or(path.to_owned()).display().to_string();
         let compiled = |source: &PathBuf| Note::Compiled {
             source: whole(source),
+            output: self.outputs.first().map(|it| whole(it)).unwrap_or_default(),
             native: self.native.clone(),
         };
         let mut notes: Vec<_> = self.sources.iter().map(compiled).collect();
@@ -43,7 +44,7 @@ impl Job {
             notes.extend(all.filter(|(record, _)| record.target != DEFAULT).map(
                 |(record, bytes)| {
                     let Record { function, unit, target, loop_number, .. } = record;
-                    let key = format!("{unit} {target} {}", loop_number.unwrap_or(0));
+                    let key = format!("{unit} {target} {bytes} {}", loop_number.unwrap_or(0));
                     Note::Cloned {
                         output: whole(output),
                         symbol: function,

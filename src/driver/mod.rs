@@ -141,7 +141,8 @@ fn join_report(invocation: &mut Invocation) -> Result<Option<Job>> {
     // A request for remarks, though it matches none, has clang track source lines.
     invocation.added.push("-Rpass-analysis=^$".into());
     let sources = invocation.sources().into_iter().map(Into::into).collect();
+    let last = |start| invocation.flags().filter(|flag| flag.starts_with(start)).last();
     let native =
-        invocation.flags().find(|flag| native::is_native(flag) && !flag.starts_with("-mtune"));
+        ["-march=", "-mcpu="].into_iter().filter_map(last).find(|flag| native::is_native(flag));
     Ok(Some(Job { journal, sources, native: native.map(str::to_owned), outputs }))
 }

@@ -68,3 +68,18 @@ fn a_build_that_fails_or_compiles_nothing_gives_no_page() {
     assert_eq!(sandbox.ok("tailor report --build 'exit 7' 2>/dev/null || echo $?"), "7\n");
     assert_matches(&sandbox.fails("tailor report --build true"), "compiled no C or C\\+\\+ file");
 }
+
+#[test]
+fn each_library_counts_and_so_does_a_generated_source_but_not_a_probe() {
+    let sandbox = project();
+    sandbox.write(
+        "odd.sh",
+        "cp main.c probe.c; $CC -march=native probe.c -o probe; rm probe.c probe
+         cp main.c made.c; $CC -march=native -c made.c; rm made.c
+         $CC -march=native -march=x86-64 -c main.c
+         for name in a b; do $CC -O2 -fPIC -shared scale.c -o $name.so; done",
+    );
+    let page = sandbox.ok("tailor report --build 'sh odd.sh'");
+    assert_matches(&page, "^3 files compiled; 2 functions cloned");
+    assert_matches(&page, "portable:\n  made.c: -march=native\n$");
+}

@@ -77,9 +77,8 @@ fn a_file_in_which_nothing_gains_compiles_to_clangs_own_object() {
 
 #[test]
 fn a_loop_that_is_tried_in_vain_compiles_to_clangs_own_object() {
-    let source =
-        "void f(unsigned char *restrict o, const unsigned char *a, const unsigned char *t, int n) {
-  for (int i = 0; i < n; i++) o[i] = t[a[i]];
+    let source = "void f(long *restrict o, const long *a, int n) {
+  for (int i = 0; i < n; i++) o[a[i]] = i;
 }";
     let remarks = Sandbox::with("f.c", source).ok(
         "tailor-cc -O2 -g -Rpass-missed=tailor -c f.c -o ours.o 2>&1; clang -O2 -g -c f.c; cmp ours.o f.o",

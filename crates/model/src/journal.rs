@@ -13,7 +13,7 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     /// A source file was compiled, with this flag if it was for the building machine.
-    Compiled { source: String, native: Option<String> },
+    Compiled { source: String, output: String, native: Option<String> },
     /// A clone, under a key that is the same in every file that holds it.
     Cloned { output: String, symbol: String, key: String, bytes: u64 },
     /// Code that may gain and has no clone. `work` is about how many instructions run for each call.
@@ -26,8 +26,8 @@ impl Note {
     /// Each field ends in a zero byte, and the first says how many follow.
     pub fn encode(&self) -> Vec<u8> {
         let fields: &[&dyn ToString] = match self {
-            Self::Compiled { source, native } => {
-                &[&"compiled", source, &native.clone().unwrap_or_default()]
+            Self::Compiled { source, output, native } => {
+                &[&"compiled", source, output, &native.clone().unwrap_or_default()]
             }
             Self::Cloned { output, symbol, key, bytes } => &[&"cloned", output, symbol, key, bytes],
             Self::Missed { place, function, cause, cure, work } => {
@@ -53,9 +53,11 @@ impl Note {
         let kind = next()?;
         let first = next()?;
         Some(match kind.as_str() {
-            "compiled" => {
-                Self::Compiled { source: first, native: Some(next()?).filter(|it| !it.is_empty()) }
-            }
+            "compiled" => Self::Compiled {
+                source: first,
+                output: next()?,
+                native: Some(next()?).filter(|it| !it.is_empty()),
+            },
             "cloned" => Self::Cloned {
                 output: first,
                 symbol: next()?,
@@ -86,7 +88,7 @@ mod tests {
     fn notes_survive_the_journal() {
         let (text, place) = (|| "a\tb\n".to_owned(), || Place { file: "c d.h".into(), line: 7 });
         let notes = [
-            Note::Compiled { source: text(), native: None },
+            Note::Compiled { source: text(), output: text(), native: None },
             Note::Cloned { output: text(), symbol: "f".into(), key: String::new(), bytes: 9 },
             Note::Missed {
                 place: place(),

@@ -41,3 +41,22 @@ pub fn joined(first: &str, second: &str) -> String {
     let comma = if first.is_empty() || second.is_empty() { "" } else { "," };
     [first, comma, second].concat()
 }
+
+/// Splits a flag's value at the commas that are not inside brackets, so that `f<int, 2>` stays whole.
+fn list(flag: &str, value: Option<&str>) -> Result<Vec<String>, String> {
+    let mut depth = 0_u32;
+    let at_top_comma = |c| {
+        match c {
+            '<' | '(' => depth += 1,
+            '>' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
+    };
+    let items = value.unwrap_or_default().split(at_top_comma).map(str::trim);
+    let items: Vec<_> = items.filter(|item| !item.is_empty()).map(str::to_owned).collect();
+    if items.is_empty() {
+        return Err(format!("'{flag}=' needs a comma-separated list of names"));
+    }
+    Ok(items)
+}

@@ -1,7 +1,7 @@
 //! tailor's own flags. The commands pick them out of a command line and hand them to the
 //! plugins in one environment variable, where the same code reads them again.
 
-use crate::{fp, journal, julia, packs, reparse, suggestion};
+use crate::{fp, journal, julia, list, packs, reparse, suggestion};
 
 /// The variable that carries the flags to the plugins.
 pub const VARIABLE: &str = "TAILOR_PLUGIN_FLAGS";
@@ -99,25 +99,6 @@ fn clone_mode(name: &str) -> Result<CloneMode, String> {
         let hint = suggestion(name, CLONE_MODES.map(|(known, _)| known));
         format!("invalid value '{name}' in '-fclone={name}': expected auto, marked or all{hint}")
     })
-}
-
-/// Splits at the commas that are not inside brackets, so that `f<int, 2>` stays whole.
-pub(crate) fn list(flag: &str, value: Option<&str>) -> Result<Vec<String>, String> {
-    let mut depth = 0_u32;
-    let at_top_comma = |c| {
-        match c {
-            '<' | '(' => depth += 1,
-            '>' | ')' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        c == ',' && depth == 0
-    };
-    let items = value.unwrap_or_default().split(at_top_comma).map(str::trim);
-    let items: Vec<_> = items.filter(|item| !item.is_empty()).map(str::to_owned).collect();
-    if items.is_empty() {
-        return Err(format!("'{flag}=' needs a comma-separated list of names"));
-    }
-    Ok(items)
 }
 
 #[cfg(test)]

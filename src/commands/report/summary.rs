@@ -66,14 +66,20 @@ impl Summary {
                 .map_or(path.to_owned(), |it| it.display().to_string())
         };
         let mut sources = BTreeMap::new();
-        let (mut seen, mut cloned) = (BTreeSet::new(), BTreeMap::new());
+        let (mut seen, mut in_objects, mut cloned) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
         let (mut missed, mut tests) =
             (BTreeMap::new(), BTreeMap::<Place, (_, BTreeMap<_, usize>)>::new());
         for note in notes {
             match note {
-                Note::Compiled { source, native } => _ = sources.insert(source, native),
+                Note::Compiled { source, output, native } => {
+                    _ = sources.insert(source, (output, native))
+                }
                 Note::Cloned { output, symbol, key, bytes } => {
-                    if seen.insert((symbol.clone(), key)) {
+                    // A program holds its objects' clones again, but two programs have one each.
+                    let (key, is_object) = ((symbol.clone(), key), output.ends_with(".o"));
+                    if !in_objects.contains(&key) && seen.insert((key.clone(), output.clone())) {
+                        in_objects.extend(is_object.then_some(key));
                         *cloned.entry((symbol, output)).or_default() += bytes;
                     }
                 }
@@ -101,7 +107,7 @@ impl Summary {
         // A configure step deletes its probes, and some builds delete everything.
         let exists = |path: &str| Path::new(path).exists();
         if sources.keys().any(|source| exists(source)) {
-            sources.retain(|source, _| exists(source));
+            sources.retain(|source, (output, _)| exists(source) || exists(output));
             tests.retain(|place, _| exists(&place.file));
         }
         let function = |((symbol, output), bytes): ((String, String), u64)| Cloned {
@@ -116,7 +122,7 @@ impl Summary {
             macros: names.into_keys().collect(),
             level,
         };
-        let native = |(source, flag): (&String, &Option<String>)| {
+        let native = |(source, (_, flag)): (&String, &(String, Option<String>))| {
             Some(Native { file: short(source), flag: flag.clone()? })
         };
         let mut summary = Self {

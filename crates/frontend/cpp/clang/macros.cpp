@@ -19,20 +19,39 @@ const MacroInfo *ownValue(const MacroDefinition &Macro) {
   return Macro.getLocalDirective() ? Macro.getLocalDirective()->getMacroInfo() : nullptr;
 }
 
+void define(RawFile &File, StringRef Name, ArrayRef<Token> Tokens, SourceLocation At) {
+  MacroInfo *Macro = File.PP.AllocateMacroInfo(At);
+  Macro->setDefinitionEndLoc(At);
+  Macro->setTokens(Tokens, File.PP.getPreprocessorAllocator());
+  IdentifierInfo *Identifier = File.PP.getIdentifierInfo(Name);
+  File.Defined[Identifier] = File.PP.appendDefMacroDirective(Identifier, Macro);
+}
+
 } // namespace
 
 namespace tailor {
 
 void tailor_macro_define(FileRef File, Str Name, Str Text, PlaceRef At) {
-  Preprocessor &PP = File->PP;
   StringRef Body = Text;
-  MacroInfo *Macro = PP.AllocateMacroInfo(unwrap(At));
-  Macro->setDefinitionEndLoc(unwrap(At));
+  SmallVector<Token, 1> Tokens;
+  if (!Body.empty()) {
+    Token &Only = Tokens.emplace_back();
+    Only.startToken();
+    File->PP.CreateString(Body, Only);
+    Only.setKind(isDigit(Body[0]) ? tok::numeric_constant : tok::identifier);
+    if (Only.is(tok::identifier))
+      Only.setIdentifierInfo(File->PP.getIdentifierInfo(Body));
+  }
+  define(*File, Name, Tokens, unwrap(At));
+}
+
+void tailor_macro_define_as_source(FileRef File, Str Name, Str Text, PlaceRef At) {
+  Preprocessor &PP = File->PP;
   Token Next;
   Next.startToken();
-  PP.CreateString(Body, Next);
+  PP.CreateString(Text, Next);
   const char *Start = PP.getSourceManager().getCharacterData(Next.getLocation());
-  Lexer Raw(Next.getLocation(), PP.getLangOpts(), Start, Start, Start + Body.size());
+  Lexer Raw(Next.getLocation(), PP.getLangOpts(), Start, Start, Start + Text.Size);
   SmallVector<Token> Tokens;
   for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof); Raw.LexFromRawLexer(Next)) {
     if (Next.is(tok::raw_identifier))
@@ -40,9 +59,7 @@ void tailor_macro_define(FileRef File, Str Name, Str Text, PlaceRef At) {
     Next.clearFlag(Token::StartOfLine);
     Tokens.push_back(Next);
   }
-  Macro->setTokens(Tokens, PP.getPreprocessorAllocator());
-  IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
-  File->Defined[Identifier] = PP.appendDefMacroDirective(Identifier, Macro);
+  define(*File, Name, Tokens, unwrap(At));
 }
 
 void tailor_macro_undefine(FileRef File, Str Name, PlaceRef At) {

@@ -16,6 +16,7 @@ pub struct MacroValue {
 
 unsafe extern "C" {
     fn tailor_macro_define(file: File, name: Str, body: Str, at: Place);
+    fn tailor_macro_define_as_source(file: File, name: Str, text: Str, at: Place);
     fn tailor_macro_undefine(file: File, name: Str, at: Place);
     fn tailor_macro_now(file: File, name: Str) -> MacroValue;
     fn tailor_macro_at(file: File, name: Str, at: Place) -> MacroValue;
@@ -25,8 +26,14 @@ unsafe extern "C" {
 }
 
 impl File {
+    /// Defines a macro as one token, which may hold any text, or as nothing.
     pub fn define(self, name: &str, body: &str, at: Place) {
         unsafe { tailor_macro_define(self, Str::new(name), Str::new(body), at) }
+    }
+
+    /// Defines a macro as `-D` would.
+    pub fn define_as_source(self, name: &str, text: &str, at: Place) {
+        unsafe { tailor_macro_define_as_source(self, Str::new(name), Str::new(text), at) }
     }
 
     pub fn undefine(self, name: &str, at: Place) {

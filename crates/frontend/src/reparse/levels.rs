@@ -15,6 +15,8 @@ pub struct Levels {
     pub machine: &'static Machine,
     pub options: &'static Options,
     own: FeatureSet,
+    /// What a flag turns off, and a level can do without.
+    spared: FeatureSet,
     /// Those that add to the file's own target, from the lowest up.
     pub targets: Vec<Target>,
 }
@@ -35,17 +37,24 @@ impl Levels {
         };
         // The passes report a bad list.
         let mut targets = machine.default_targets(options).unwrap_or_default();
-        targets.retain(|it| {
-            !own.contains(it.features) && (it.features & refused).is_empty() && !is_rare(it)
-        });
+        let spared = refused & arch.set_of(arch.dispensable);
+        let is_permitted = |target: &Target| {
+            let flags: Vec<_> =
+                arch.names(target.features - spared).map(|it| format!("+{it}")).collect();
+            refused.is_empty()
+                || (machine.enabled(String::new(), flags.join(",")) & refused & target.features)
+                    .is_empty()
+        };
+        targets
+            .retain(|it| !own.contains(it.features - spared) && is_permitted(it) && !is_rare(it));
         targets.reverse();
-        Some(Self { file, machine, options, own, targets })
+        Some(Self { file, machine, options, own, spared, targets })
     }
 
     /// The features to add to the command line, such as `+avx2`.
     pub fn flags(&self, target: Option<&Target>) -> Vec<String> {
         let added = target.map(|target| target.features).unwrap_or_default();
-        self.machine.arch.names(added).map(|name| format!("+{name}")).collect()
+        self.machine.arch.names(added - self.spared).map(|name| format!("+{name}")).collect()
     }
 
     /// Those of `-fclone-define` that hold for a target, or else for the file's own.

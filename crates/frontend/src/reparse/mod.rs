@@ -68,7 +68,9 @@ extern "C" fn tailor_reparse_define(file: File, at: Place) {
     contain(|| {
         let has_any = options().is_ok_and(|options| !options.reparse.defines.is_empty());
         match has_any.then(|| Levels::of(file)).flatten().map(|levels| levels.defines(None)) {
-            Some(Ok(defines)) => defines.iter().for_each(|it| file.define(&it.name, &it.value, at)),
+            Some(Ok(defines)) => {
+                defines.iter().for_each(|it| file.define_as_source(&it.name, &it.value, at))
+            }
             Some(Err(fault)) => file.report(Place::default(), Complaint::Error, &fault),
             None => {}
         }

@@ -60,9 +60,11 @@ impl<'m> Global<'m> {
             other: LLVMValueRef,
             mention: Mention,
         ) {
-            let found = Reference { own: Global::new(own), other: Global::new(other), mention };
-            // SAFETY: `state` is the vector below, which nothing else touches during the call.
-            contain(|| unsafe { &mut *state.cast::<Vec<Reference>>() }.push(found))
+            contain(|| {
+                let found = Reference { own: Global::new(own), other: Global::new(other), mention };
+                // SAFETY: `state` is the vector below, which nothing else touches during the call.
+                unsafe { &mut *state.cast::<Vec<Reference>>() }.push(found);
+            })
         }
         let mut found: Vec<Reference> = Vec::new();
         let references = References { state: std::ptr::from_mut(&mut found).cast(), call: note };

@@ -37,7 +37,7 @@ impl Options {
             ("-fclone-native", None) => self.replaces_native = true,
             ("-fno-clone-native", None) => self.replaces_native = false,
             (DEFINE, _) => self.defines.push(Define::parse(value.unwrap_or_default())?),
-            ("-fclone-opaque", _) => self.opaque.extend(crate::options::list(flag, value)?),
+            ("-fclone-opaque", _) => self.opaque.extend(crate::list(flag, value)?),
             (LEVEL_FLAG, None) => self.is_level = true,
             _ => return Ok(false),
         }

@@ -1,6 +1,8 @@
 //! Has each function refer to its records, by a relocation that changes no byte. A record's section
 //! says which code it belongs to, but gold and mold keep only the sections that are referred to.
 
+use std::collections::{HashMap, HashSet};
+
 use tailor_llvm::pass::Sectioning;
 use tailor_llvm::{Builder, Function, Module};
 use tailor_model::arch::Triple;
@@ -14,14 +16,26 @@ pub fn add_all(module: Module, sectioning: Sectioning) {
     // The sections of a function in parts are numbered, so no name could tell one.
     if sectioning != Sectioning::Blocks {
         let are_apart = sectioning == Sectioning::Functions;
-        module.definitions().into_iter().for_each(|function| _ = add(function, are_apart));
+        candidates(module).for_each(|function| _ = add(function, are_apart));
     }
 }
 
 /// A link without these passes generates the code, so those functions that it will not inline get theirs now.
 pub fn add_for_link(module: Module) {
-    let whole = module.definitions().into_iter().filter(|at| at.attributes().has("noinline"));
+    let whole = candidates(module).filter(|at| at.attributes().has("noinline"));
     whole.for_each(|function| _ = add(function, true));
+}
+
+/// A name that the sections of several groups share, as `.text.startup` may, tells none of them.
+fn candidates(module: Module<'_>) -> impl Iterator<Item = Function<'_>> {
+    let mut groups: HashMap<_, HashSet<_>> = HashMap::new();
+    for function in module.definitions() {
+        if let Some(name) = function.section() {
+            groups.entry(name).or_default().insert(function.comdat());
+        }
+    }
+    let is_certain = move |at: &Function| at.section().is_none_or(|name| groups[&name].len() == 1);
+    module.definitions().into_iter().filter(is_certain)
 }
 
 fn add(function: Function, has_function_sections: bool) -> Option<()> {
