@@ -33,7 +33,11 @@ impl Table {
     pub fn print(&self, caption: &str) {
         let cells = |(name, values): &(String, Vec<f64>)| {
             std::iter::once(name.clone())
-                .chain(values.iter().map(|value| format!("{value:.2}")))
+                .chain(
+                    values
+                        .iter()
+                        .map(|value| format!("{value:.*}", if *value < 0.01 { 3 } else { 2 })),
+                )
                 .collect::<Vec<_>>()
         };
         let rows: Vec<_> = self.rows.iter().map(cells).collect();

@@ -286,7 +286,11 @@ void f(double s, double *a) {
   add(s, *a);
 #pragma omp parallel reduction(+ : s)
   s += tailor_mul_up(*a, *a);
-}";
+  void later(double &), (*const pointer)(double &) = later;
+#pragma omp parallel reduction(+ : s)
+  pointer(s);
+}
+void later(double &sum) { add(sum, 1); }";
     let warnings = "tailor-c++ -fopenmp -fsyntax-only x.cpp 2>&1 | grep Wfenv-round | cut -d: -f2";
-    assert_eq!(Sandbox::with("x.cpp", source).ok(warnings), "7\n9\n");
+    assert_eq!(Sandbox::with("x.cpp", source).ok(warnings), "7\n9\n16\n");
 }

@@ -160,10 +160,8 @@ void FloatChecker::visit(const Stmt *S, FPOptions Around) {
     if (calleeOf(S))
       checkCall(cast<Expr>(S), Here.getConstRoundingMode());
   }
-  if (auto [Use, IsCertain] = findLostBound(S, Modes, Context);
-      Use && !(hasConstantMode(Here) && hidesArithmetic(S, Context)) &&
-      Reported.insert(Use->getExprLoc()).second)
-    tailor_fp_report_lost_bound(&File, wrap(Use->getExprLoc()), IsCertain);
+  if (isa<OMPExecutableDirective>(S) && !(hasConstantMode(Here) && hidesArithmetic(S, Context)))
+    Directives.push_back(S);
   if (const Expr *Value = defaultValue(S))
     visit(Value, FPOptions(Context.getLangOpts()));
   mapParts(const_cast<Stmt *>(S), [&](Stmt *Part) { return visit(Part, Here), Part; });
@@ -244,6 +242,10 @@ void FloatChecker::finish(bool HasAccess) {
   if (!HasAccess)
     for (const auto &[Place, Message] : Undeclared)
       File.report(Place, Complaint::Warning, Message);
+  for (const Stmt *Directive : std::exchange(Directives, {}))
+    if (auto [Use, IsCertain] = findLostBound(Directive, Modes, Context);
+        Use && Reported.insert(Use->getExprLoc()).second)
+      tailor_fp_report_lost_bound(&File, wrap(Use->getExprLoc()), IsCertain);
   // Looking into a loaded function may add to the list.
   for (auto [Place, Callee] : std::exchange(LibraryCalls, {}))
     if (roundsDynamically(Callee) && Reported.insert(Place).second)

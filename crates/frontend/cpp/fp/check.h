@@ -31,6 +31,8 @@ private:
   std::vector<std::pair<clang::SourceLocation, std::string>> Undeclared;
   /// The calls of library code under a constant mode. Its templates are instantiated last.
   std::vector<std::pair<clang::SourceLocation, const clang::FunctionDecl *>> LibraryCalls;
+  /// OpenMP's directives, whose loops may call what is defined further down.
+  std::vector<const clang::Stmt *> Directives;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Rounding;
 };
 

@@ -37,6 +37,20 @@ const Expr *combinerOf(const Expr *Operation) {
   return Declared ? Declared->getCombiner() : Operation;
 }
 
+/// The definition of the function that a node names, or of the pointer to one.
+const Decl *codeNamedBy(const Stmt *S) {
+  if (auto *Lambda = dyn_cast<LambdaExpr>(S))
+    return Lambda->getCallOperator();
+  auto *Name = dyn_cast<DeclRefExpr>(S);
+  auto *Member = dyn_cast<MemberExpr>(S);
+  const ValueDecl *Named = Name ? Name->getDecl() : Member ? Member->getMemberDecl() : nullptr;
+  if (auto *Pointer = dyn_cast_or_null<VarDecl>(Named))
+    return Pointer->getType()->isFunctionPointerType() ? Pointer->getInitializingDeclaration()
+                                                       : nullptr;
+  auto *Function = dyn_cast_or_null<FunctionDecl>(Named);
+  return Function && Function->hasBody(Function) ? Function : nullptr;
+}
+
 struct Finder {
   WrittenModes &Modes;
   const ASTContext &Context;
@@ -61,12 +75,8 @@ struct Finder {
   bool reaches(const Stmt *Root, bool (Finder::*Test)(const Expr *) const) const {
     llvm::DenseSet<const Decl *> Entered;
     std::function<bool(const Stmt *)> Holds = [&](const Stmt *S) {
-      auto *Name = dyn_cast<DeclRefExpr>(S);
-      auto *Member = dyn_cast<MemberExpr>(S);
-      auto *Used = dyn_cast_or_null<FunctionDecl>(Name     ? Name->getDecl()
-                                                  : Member ? Member->getMemberDecl()
-                                                           : nullptr);
-      return (Used && Used->hasBody(Used) && Entered.insert(Used).second && anyCode(Used, Holds)) ||
+      const Decl *Used = codeNamedBy(S);
+      return (Used && Entered.insert(Used).second && anyCode(Used, Holds)) ||
              (isa<Expr>(S) && (this->*Test)(cast<Expr>(S))) || anyPart(S, Holds);
     };
     return Holds(Root);
