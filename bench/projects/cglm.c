@@ -1,11 +1,11 @@
-// cglm's compiled functions: multiply and invert transforms that are aligned as the baseline aligns them.
+// cglm's compiled functions: multiply and invert transforms.
 #include <cglm/call.h>
 
 #include "../workloads/workload.h"
 
 enum { NODES = 256 };
 int main(void) {
-  mat4 *local = (mat4 *)((char *)aligned_alloc(64, 3 * NODES * sizeof(mat4) + 64) + 16);
+  mat4 *local = aligned_alloc(64, 3 * NODES * sizeof(mat4));
   mat4 *world = local + NODES, *back = world + NODES;
   for (int i = 0; i < NODES * 16; i++) ((float *)local)[i] = (i % 16 % 5 == 0) + (int)(rnd() % 65 - 32) / 256.0f;
   for (int round = 0; round < 100000; round++) {

@@ -102,9 +102,12 @@ struct Mapper {
     if (auto *Reduction = dyn_cast<OMPDeclareReductionDecl>(D)) {
       part(Reduction->getCombiner(),
            [Reduction](Stmt *New) { Reduction->setCombiner(cast<Expr>(New)); });
-      part(Reduction->getInitializer(), [Reduction](Stmt *New) {
-        Reduction->setInitializer(cast<Expr>(New), Reduction->getInitializerKind());
-      });
+      if (Reduction->getInitializerKind() == OMPDeclareReductionInitKind::Call)
+        part(Reduction->getInitializer(), [Reduction](Stmt *New) {
+          Reduction->setInitializer(cast<Expr>(New), Reduction->getInitializerKind());
+        });
+      else if (auto *Private = dyn_cast_or_null<DeclRefExpr>(Reduction->getInitPriv()))
+        code(Private->getDecl());
     }
   }
 };

@@ -3,6 +3,7 @@
 #include "fp/constants.h"
 #include "fp/limits.h"
 #include "fp/precise.h"
+#include "fp/reductions.h"
 #include "fp/rewrite.h"
 #include "fp/templates.h"
 #include "hooks.h"
@@ -75,13 +76,14 @@ class Consumer : public SemaConsumer, ASTMutationListener {
            !Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
 
-  /// A lambda in a default value is part of no declaration that clang announces.
-  void noteLambdas(Stmt *S) {
+  /// Clang announces no lambda in a default value, and no reduction in a class template.
+  void noteUnannounced(Stmt *S) {
     if (auto *Lambda = dyn_cast<LambdaExpr>(S))
       note(Lambda->getCallOperator());
+    forEachDeclaredReduction(S, [&](Decl *Reduction) { note(Reduction); });
     if (Expr *Value = defaultValue(S))
-      noteLambdas(Value);
-    mapParts(S, [&](Stmt *Part) { return noteLambdas(Part), Part; });
+      noteUnannounced(Value);
+    mapParts(S, [&](Stmt *Part) { return noteUnannounced(Part), Part; });
   }
 
   void note(Decl *D) {
@@ -101,7 +103,7 @@ class Consumer : public SemaConsumer, ASTMutationListener {
       surroundCodeGenerator(File, [this](Emitted What, auto Step) { emit(What, Step); });
     All.push_back(D);
     (isa<OMPDeclareReductionDecl>(D) ? Reductions : Fresh).push_back(D);
-    mapCode(D, [&](Stmt *S) { return noteLambdas(S), S; });
+    mapCode(D, [&](Stmt *S) { return noteUnannounced(S), S; });
   }
 
   void noteAll(Decl *Root) {

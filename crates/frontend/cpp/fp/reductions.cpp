@@ -28,13 +28,26 @@ const Decl *variableOf(const Expr *E) {
                                          : nullptr;
 }
 
-/// The expression that combines two partial results, which may be a declared reduction's.
-const Expr *combinerOf(const Expr *Operation) {
-  auto *Call = dyn_cast<CallExpr>(Operation);
+OMPDeclareReductionDecl *declarationOf(const Expr *Operation) {
+  auto *Call = dyn_cast_or_null<CallExpr>(Operation);
   auto *Callee = Call ? dyn_cast<OpaqueValueExpr>(Call->getCallee()) : nullptr;
   auto *Name = Callee ? dyn_cast<DeclRefExpr>(Callee->getSourceExpr()->IgnoreImpCasts()) : nullptr;
-  auto *Declared = Name ? dyn_cast<OMPDeclareReductionDecl>(Name->getDecl()) : nullptr;
+  return Name ? dyn_cast<OMPDeclareReductionDecl>(Name->getDecl()) : nullptr;
+}
+
+/// The expression that combines two partial results.
+const Expr *combinerOf(const Expr *Operation) {
+  auto *Declared = declarationOf(Operation);
   return Declared ? Declared->getCombiner() : Operation;
+}
+
+template <class Clause>
+void visitDeclared(const OMPExecutableDirective &Directive,
+                   llvm::function_ref<void(Decl *)> Visit) {
+  for (const Clause *Each : Directive.getClausesOfKind<Clause>())
+    for (const Expr *Operation : Each->reduction_ops())
+      if (Decl *Declared = declarationOf(Operation))
+        Visit(Declared);
 }
 
 /// The definition of the function that a node names, or of the pointer to one.
@@ -124,4 +137,12 @@ LostBound tailor::findLostBound(const Stmt *S, WrittenModes &Modes, const ASTCon
   return {Search.Other && Search.reaches(Directive->getRawStmt(), &Finder::isDirected)
               ? Search.Other
               : nullptr};
+}
+
+void tailor::forEachDeclaredReduction(const Stmt *S, llvm::function_ref<void(Decl *)> Visit) {
+  if (auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
+    visitDeclared<OMPReductionClause>(*Directive, Visit);
+    visitDeclared<OMPTaskReductionClause>(*Directive, Visit);
+    visitDeclared<OMPInReductionClause>(*Directive, Visit);
+  }
 }

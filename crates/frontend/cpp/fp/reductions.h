@@ -14,4 +14,7 @@ struct LostBound {
 
 LostBound findLostBound(const clang::Stmt *, WrittenModes &, const clang::ASTContext &);
 
+/// Visits the declared reductions that a directive uses.
+void forEachDeclaredReduction(const clang::Stmt *, llvm::function_ref<void(clang::Decl *)>);
+
 } // namespace tailor
