@@ -14,3 +14,15 @@ for target in '--target=riscv64-linux-gnu -march=rv64gcv' '--target=aarch64-linu
   tailor-cc $target -O2 -fno-clone -fno-math-errno '-DMODE=_Pragma("STDC FENV_ROUND FE_DOWNWARD")' -c a.c
   tailor-cc $target -O2 -fno-clone -fno-math-errno -DMODE= -frounding-math -c a.c
 done
+
+# Nor does it matter that the same function is ordinary beside a directed call, or that only scalars have it.
+cat >b.c <<'C'
+#define UP _Pragma("STDC FENV_ROUND FE_UPWARD")
+#define LOOP(name) void name(double *restrict a, double *restrict b, int n) { for (int i = 0; i < n; i++)
+LOOP(whole) { double x = a[i] * 9; { UP b[i] = __builtin_lrint(x); } a[i] = __builtin_lrint(x); }}
+LOOP(power) { double x = a[i]; { UP b[i] = __builtin_powi(x, n); } a[i] = __builtin_powi(x, n); }}
+LOOP(canonical) a[i] = __builtin_canonicalize(a[i]); }
+C
+for target in x86_64 aarch64 riscv64; do
+  tailor-cc --target=$target-linux-gnu -O2 -fno-math-errno -c b.c
+done

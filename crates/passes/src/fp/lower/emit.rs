@@ -5,6 +5,7 @@ use tailor_model::fp::{FastMath, Format, FunctionEnv, Op};
 
 use super::super::operation::{Emitter, Operation, negated, passes_floats, replace};
 use super::super::{carrier, function_env};
+use super::expand::has_vector_form;
 use super::target::Target;
 use crate::ir::float::{drop_function_flags, format, set_flags};
 use crate::ir::{Attached, Facts, names};
@@ -74,7 +75,9 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool, is_li
                 pinned(&emitter, operation, target)
             }
             // LLVM would take such a vector apart, lane by lane.
-            Op::LRound | Op::LLRound if operation.ty.is_scalable() => {
+            _ if operation.ty.is_scalable()
+                && (!has_vector_form(&operation.op) || operation.op == Op::Powi) =>
+            {
                 pinned(&emitter, operation, target)
             }
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {

@@ -52,7 +52,7 @@ pub struct Expander<'a, 'm> {
 }
 
 /// Whether every back end compiles the operation's vector form under strict semantics.
-fn has_vector_form(op: &Op) -> bool {
+pub fn has_vector_form(op: &Op) -> bool {
     use Op::*;
     !op.is_transcendental() && !matches!(op, Rem | Ldexp | LRint | LLRint | LRound | LLRound)
 }
