@@ -15,12 +15,13 @@ for target in '--target=riscv64-linux-gnu -march=rv64gcv' '--target=aarch64-linu
   tailor-cc $target -O2 -fno-clone -fno-math-errno -DMODE= -frounding-math -c a.c
 done
 
-# Nor does it matter that the same function is ordinary beside a directed call, or that only scalars have it.
+# Nor does it matter that the same function is ordinary beside a directed call, or has no sound vector form.
 cat >b.c <<'C'
 #define UP _Pragma("STDC FENV_ROUND FE_UPWARD")
-#define LOOP(name) void name(double *restrict a, double *restrict b, int n) { for (int i = 0; i < n; i++)
+#define LOOP(name) void name(double *restrict a, double *restrict b, int *restrict k, int n) { for (int i = 0; i < n; i++)
 LOOP(whole) { double x = a[i] * 9; { UP b[i] = __builtin_lrint(x); } a[i] = __builtin_lrint(x); }}
 LOOP(power) { double x = a[i]; { UP b[i] = __builtin_powi(x, n); } a[i] = __builtin_powi(x, n); }}
+LOOP(parts) { double x = a[i]; a[i] = __builtin_frexp(x, k + i); { UP b[i] = x / 3; } }}
 LOOP(canonical) a[i] = __builtin_canonicalize(a[i]); }
 C
 for target in x86_64 aarch64 riscv64; do

@@ -15,7 +15,9 @@ const SHORT_LOOP: usize = 8;
 const MANY_TRIPS: u32 = 128;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    if !is_optimizable(function) {
+    // The vectorizer would widen `frexp` too, and the back end fails on one that it must split.
+    let is_frexp = |call: Inst| call.intrinsic_name() == Some("llvm.frexp");
+    if !is_optimizable(function) || function.calls().any(is_frexp) {
         return false;
     }
     let (module, env) = (function.module(), function_env::of(function));
