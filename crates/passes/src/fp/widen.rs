@@ -83,7 +83,12 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
             .iter()
             .filter_map(|&hint| hints::name(hint))
             .all(|name| name == hints::MUST_PROGRESS);
-        if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
+        // With SVE, LLVM reads the wrong lane for the last value of an interleaved loop without a remainder.
+        let leaves =
+            |user: Value<'m>| user.as_inst().is_some_and(|user| !at.contains(user.block()));
+        let is_unsafe = cx.machine().is_some_and(|machine| machine.has(function, "sve"))
+            && at.insts().any(|inst| inst.users().into_iter().any(leaves));
+        if is_short && is_free && !is_unsafe && at.insts().any(|inst| is_wide(&inst)) {
             let copies = if size <= SHORT_LOOP { 4 } else { 2 };
             own.push(hints::with_value(module, hints::INTERLEAVE, copies));
             at.set_hints(&own);
