@@ -5,6 +5,9 @@ cat >a.c <<'C'
 #include <tailor/rounding.h>
 __attribute__((noinline)) double last(double *restrict a, double *restrict b, double *restrict c, float *restrict w, int n) {
   double t = 0;
+#ifdef COPIES
+#pragma clang loop interleave_count(COPIES)
+#endif
   for (int i = 0; i < n; i++) {
     t = a[i];
     double x = tailor_sub_up(c[i], t);
@@ -22,5 +25,7 @@ int main(void) {
     if (last(a, b, c, w, n) != n) return 1;
 }
 C
-tailor-cc --target=aarch64-linux-gnu -static -O2 a.c -lm
-qemu-aarch64 ./a.out
+for flag in -UCOPIES -DCOPIES=2 -DCOPIES=4; do
+  tailor-cc --target=aarch64-linux-gnu -static -O2 $flag a.c -lm
+  qemu-aarch64 ./a.out
+done

@@ -37,6 +37,7 @@ pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
 pub use self::lower::{PASS as LOWER, SPLIT_MULADD, STAGES};
+pub use self::operation::number;
 pub use self::wrappers::Wrappers;
 use crate::pass::{Context, FunctionPass, Pass, When};
 

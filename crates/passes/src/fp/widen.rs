@@ -1,6 +1,8 @@
 //! Offers LLVM's vectorizers wide forms of each scalar carrier, as a vector math library would.
 
-use tailor_llvm::{Builder, Function, Inst, Opcode, Value};
+use std::collections::{HashMap, HashSet};
+
+use tailor_llvm::{Block, Builder, Function, Inst, Loop, Opcode, Value};
 use tailor_model::fp::{Format, Op};
 
 use super::operation::{Emitter, Operation, number, replace};
@@ -14,17 +16,17 @@ const LANES: [u32; 5] = [2, 4, 8, 16, 32];
 const SHORT_LOOP: usize = 8;
 const MANY_TRIPS: u32 = 128;
 
-pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    // The vectorizer would widen `frexp` too, and the back end fails on one that it must split.
-    let is_frexp = |call: Inst| call.intrinsic_name() == Some("llvm.frexp");
-    if !is_optimizable(function) || function.calls().any(is_frexp) {
+pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    if !is_optimizable(function) {
         return false;
     }
+    let beside_frexp = loops_with_frexp(cx, function);
     let (module, env) = (function.module(), function_env::of(function));
-    let mut lists = std::collections::HashMap::new();
+    let mut lists = HashMap::new();
     for (inst, operation) in carrier::all(function) {
         let Some(scalar) = inst.callee() else { continue };
         if !has_lanes(&operation)
+            || beside_frexp.contains(&inst.block())
             || !operation.env.may_vectorize(module.has_flag(names::UNORDERED_TRAPS))
         {
             inst.attributes().remove(VARIANTS);
@@ -50,6 +52,19 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
         inst.attributes().set(VARIANTS, list);
     }
     !lists.is_empty()
+}
+
+/// Their blocks. The vectorizer would widen `frexp` too, and the back end fails on one that it must split.
+fn loops_with_frexp<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> HashSet<Block<'m>> {
+    let calls: Vec<_> =
+        function.calls().filter(|call| call.intrinsic_name() == Some("llvm.frexp")).collect();
+    if calls.is_empty() {
+        return HashSet::new();
+    }
+    let analysis = cx.host.analyze(function);
+    let loops: HashSet<_> =
+        calls.iter().filter_map(|call| analysis.loop_of(call.block())).collect();
+    loops.into_iter().flat_map(Loop::blocks).collect()
 }
 
 /// The vectorizer prices a carrier as a call, and so never finds a loop of them short enough to interleave.
@@ -83,12 +98,7 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
             .iter()
             .filter_map(|&hint| hints::name(hint))
             .all(|name| name == hints::MUST_PROGRESS);
-        // With SVE, LLVM reads the wrong lane for the last value of an interleaved loop without a remainder.
-        let leaves =
-            |user: Value<'m>| user.as_inst().is_some_and(|user| !at.contains(user.block()));
-        let is_unsafe = cx.machine().is_some_and(|machine| machine.has(function, "sve"))
-            && at.insts().any(|inst| inst.users().into_iter().any(leaves));
-        if is_short && is_free && !is_unsafe && at.insts().any(|inst| is_wide(&inst)) {
+        if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
             let copies = if size <= SHORT_LOOP { 4 } else { 2 };
             own.push(hints::with_value(module, hints::INTERLEAVE, copies));
             at.set_hints(&own);

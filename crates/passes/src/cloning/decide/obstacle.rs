@@ -230,12 +230,6 @@ fn in_loop(machine: &Machine, inst: Inst) -> Option<&'static str> {
         LLVMCall if inst.intrinsic_name().is_some_and(is_bound) => {
             Some("it works on its function's frame")
         }
-        LLVMCall
-            if inst.intrinsic_name() == Some("llvm.canonicalize")
-                && machine.arch.scalable_feature.is_some() =>
-        {
-            Some("it canonicalizes a number, which LLVM cannot compile for scalable vectors")
-        }
         LLVMCall if lifetime_of(inst).is_some() && is_checked() => {
             Some("a sanitizer checks the scope of one of its variables")
         }

@@ -5,6 +5,7 @@ mod bfloat;
 mod conversions;
 mod overlaps;
 mod routines;
+mod scalable;
 mod unwinding;
 mod widths;
 
@@ -48,6 +49,7 @@ pub fn before_vectorizing<'m>(
 fn run(cx: &Context) {
     alignment::lay_out_frames(cx);
     unwinding::keep_frame_pointers(cx);
+    scalable::avoid_faults(cx);
     for function in cx.module.definitions() {
         let is_due = has_clones(function) || is_raised(function);
         let Some(machine) = is_due.then(|| cx.machine()).flatten() else { continue };

@@ -75,9 +75,7 @@ pub fn remaining(function: Function, target: &dyn Target, is_pinned: bool, is_li
                 pinned(&emitter, operation, target)
             }
             // LLVM would take such a vector apart, lane by lane.
-            _ if operation.ty.is_scalable()
-                && (!has_vector_form(&operation.op) || operation.op == Op::Powi) =>
-            {
+            _ if operation.ty.is_scalable() && !has_vector_form(&operation.op) => {
                 pinned(&emitter, operation, target)
             }
             _ if operation.ty.is_scalable() && !target.constrains_scalable_vectors() => {
