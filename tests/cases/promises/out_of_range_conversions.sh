@@ -22,7 +22,8 @@ const double values[VALUES] = {0, 1.5, -0.5, -1, -3.75, 127.5, 200, 300, -200, 4
   }
 #define INTEGERS(X, From) X(From##_i8, From, signed char) X(From##_u8, From, unsigned char) \
   X(From##_i16, From, short) X(From##_u16, From, unsigned short) X(From##_i32, From, int) \
-  X(From##_u32, From, unsigned) X(From##_i64, From, long) X(From##_u64, From, unsigned long)
+  X(From##_u32, From, unsigned) X(From##_i64, From, long) X(From##_u64, From, unsigned long) \
+  X(From##_i40, From, _BitInt(40)) X(From##_u40, From, unsigned _BitInt(40))
 INTEGERS(CONVERT, float) INTEGERS(CONVERT, double)
 #ifndef __riscv
 CONVERT(half_u16, _Float16, unsigned short)

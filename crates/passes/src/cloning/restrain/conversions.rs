@@ -50,6 +50,7 @@ pub fn settle<'m>(
             (2..32, _) if wraps_in_vectors => to.narrowed(to.saturated(value, true)),
             (2..32, _) => to.narrowed(to.signed(value, 32)),
             (32, _) if wraps_in_vectors => to.saturated(value, is_signed),
+            (33..64, _) => to.narrowed(to.signed(value, 64)),
             _ if is_signed || !at_any_cost => continue,
             (32, Isa::X86_64)
                 if is_vector && format == Format::Float && !machine.has(function, "avx512dq") =>
