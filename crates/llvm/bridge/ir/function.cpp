@@ -1,6 +1,7 @@
 // Functions.
 #include "bridge.h"
 
+#include "llvm/CodeGen/StackProtector.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -30,6 +31,10 @@ void tailor_move_function_after(LLVMValueRef Fn, LLVMValueRef Previous) {
 }
 
 bool tailor_is_address_taken(LLVMValueRef Fn) { return unwrap<Function>(Fn)->hasAddressTaken(); }
+
+bool tailor_needs_canary(LLVMValueRef Fn) {
+  return SSPLayoutAnalysis::requiresStackProtector(unwrap<Function>(Fn));
+}
 
 void tailor_replace_address(LLVMValueRef Fn, LLVMValueRef New) {
   unwrap(Fn)->replaceUsesWithIf(unwrap(New), [](Use &U) {

@@ -14,6 +14,7 @@ unsafe extern "C" {
     fn tailor_drop_entry_data(function: LLVMValueRef);
     fn tailor_move_function_after(function: LLVMValueRef, previous: LLVMValueRef);
     fn tailor_is_address_taken(function: LLVMValueRef) -> bool;
+    fn tailor_needs_canary(function: LLVMValueRef) -> bool;
     fn tailor_replace_address(function: LLVMValueRef, new: LLVMValueRef);
     fn tailor_add_structor(function: LLVMValueRef, at_exit: bool, priority: u32);
     fn tailor_verify_function(function: LLVMValueRef, error: Sink) -> bool;
@@ -95,6 +96,11 @@ impl<'m> Function<'m> {
     /// Whether anything but a direct call uses this function.
     pub fn is_address_taken(self) -> bool {
         unsafe { tailor_is_address_taken(self.0) }
+    }
+
+    /// Whether `-fstack-protector` and its like would guard this function's frame as it stands.
+    pub fn needs_canary(self) -> bool {
+        unsafe { tailor_needs_canary(self.0) }
     }
 
     /// Replaces every use but those as a callee.

@@ -94,7 +94,11 @@ impl<'m> Cloner<'_, 'm> {
             loops.iter().flat_map(|at| at.insts()).filter_map(lifetime_of).collect();
         drop(analysis);
 
+        let had_canary = host.needs_canary();
         cloned.iter().for_each(|each| self.dispatch(each));
+        if !had_canary && host.needs_canary() {
+            exempt_from_canary(host);
+        }
         // A clone cannot start their lifetimes, so they live as long as the function.
         let is_stale = |&inst: &Inst<'m>| lifetime_of(inst).is_some_and(|at| scoped.contains(&at));
         host.insts().filter(is_stale).collect::<Vec<_>>().into_iter().for_each(Inst::erase);
@@ -185,6 +189,15 @@ impl<'m> Cloner<'_, 'm> {
             builder.select(ask(&builder, target), clone.into(), lower)
         });
         boundary.add_call(calling, callee, &slots, *place);
+    }
+}
+
+/// Passing a variable to a clone overruns nothing, and a resolver runs before there is a canary to read.
+fn exempt_from_canary(host: Function) {
+    let module = host.module();
+    let no = module.metadata_node(&[module.int(32).zero().into()]);
+    for variable in host.insts().filter(|inst| inst.room_type().is_some()) {
+        variable.set_metadata("stack-protector", Some(no));
     }
 }
 
