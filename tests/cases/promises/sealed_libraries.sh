@@ -26,3 +26,16 @@ done
 for name in first second third; do tailor-cc -O2 -DNAME=$name -c kernel.c -o $name.o; done
 clang main.o first.o second.o third.o -o program
 [ "$(llvm-objdump -d program | grep -c xgetbv)" = 1 ]
+
+# So does a template, whose clones are in its group.
+echo 'template <class T> __attribute__((noinline)) void square(T *d, int n) { while (n--) d[n] *= d[n]; }
+int a[300] = {3}; volatile int n = 300;
+int main() { square(a, n); return a[0] != 9; }' >template.cpp
+tailor-c++ -O2 -c template.cpp
+for linker in ld ld.lld ld.gold mold; do
+  $linker -r template.o -o whole.o
+  objcopy --strip-unneeded whole.o
+  clang whole.o -o program
+  ./program
+  tailor inspect program | grep -q x86-64-v3
+done

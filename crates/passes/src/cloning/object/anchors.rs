@@ -15,15 +15,13 @@ use crate::ir::{self, Facts, names};
 pub fn add_all(module: Module, sectioning: Sectioning) {
     // The sections of a function in parts are numbered, so no name could tell one.
     if sectioning != Sectioning::Blocks {
-        let are_apart = sectioning == Sectioning::Functions;
-        candidates(module).for_each(|function| _ = add(function, are_apart));
+        add_to(candidates(module), sectioning == Sectioning::Functions);
     }
 }
 
 /// A link without these passes generates the code, so those functions that it will not inline get theirs now.
 pub fn add_for_link(module: Module) {
-    let whole = candidates(module).filter(|at| at.attributes().has("noinline"));
-    whole.for_each(|function| _ = add(function, true));
+    add_to(candidates(module).filter(|at| at.attributes().has("noinline")), true);
 }
 
 /// A name that the sections of several groups share, as `.text.startup` may, tells none of them.
@@ -38,7 +36,21 @@ fn candidates(module: Module<'_>) -> impl Iterator<Item = Function<'_>> {
     module.definitions().into_iter().filter(is_certain)
 }
 
-fn add(function: Function, has_function_sections: bool) -> Option<()> {
+fn add_to<'m>(functions: impl Iterator<Item = Function<'m>>, has_function_sections: bool) {
+    // A group is kept or dropped whole, and `mold -r` breaks one with two record sections of one name.
+    let mut of_group = HashMap::new();
+    for function in functions {
+        add(function, || {
+            let own = usual_section(function, has_function_sections);
+            match function.comdat() {
+                Some(group) => of_group.entry(group).or_insert(own).clone(),
+                None => own,
+            }
+        });
+    }
+}
+
+fn add(function: Function, usual_section: impl FnOnce() -> String) -> Option<()> {
     let mut records = sections(function);
     records.retain(|name| [SECTION, TARGETS_SECTION].contains(&name.as_str()));
     let is_due =
@@ -46,7 +58,7 @@ fn add(function: Function, has_function_sections: bool) -> Option<()> {
     // A freestanding program's linker script may discard the records, which a reference would forbid.
     (is_due && !ir::is_freestanding(function)).then_some(())?;
     // The assembler knows a record's section by the name of the code's, so that name must be certain.
-    let code = function.section().unwrap_or_else(|| usual_section(function, has_function_sections));
+    let code = function.section().unwrap_or_else(usual_section);
     (code.starts_with(".text") && code.chars().all(is_plain)).then_some(())?;
     function.set_section(&code);
     function.add_fact(names::ANCHORED);
