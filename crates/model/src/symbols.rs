@@ -40,7 +40,7 @@ pub fn signature(symbol: &str) -> String {
 pub fn of_loop(symbol: &str, number: usize) -> String {
     let (mangled, suffixes) = symbol.split_at(symbol.find('.').unwrap_or(symbol.len()));
     let part = format!("loop{number}");
-    match mangled.strip_prefix("_Z").filter(|_| !is_rust(mangled)) {
+    match mangled.strip_prefix("_Z").filter(|_| !is_rust(symbol)) {
         Some(encoding) => format!("_ZZ{encoding}E{}{part}v{suffixes}", part.len()),
         None => format!("{symbol}.{part}"),
     }
@@ -106,6 +106,8 @@ mod tests {
         assert_eq!(signature(&of_loop("_ZN3geo4blurEPf", 12)), "geo::blur(float*)::loop12()");
         assert_eq!(of_loop("_ZL1fv.__uniq.7", 1), "_ZZL1fvE5loop1v.__uniq.7");
         assert_eq!(of_loop("_ZN1a17h0123456789abcdefE", 1), "_ZN1a17h0123456789abcdefE.loop1");
+        let with_dots = "_ZN4a..b17h0123456789abcdefE.llvm.7";
+        assert_eq!(of_loop(with_dots, 1), format!("{with_dots}.loop1"));
     }
 
     #[test]

@@ -14,6 +14,11 @@ pub fn may_be(at: Loop) -> bool {
     is_plain(at, |_| false) && has_lanes(at) && at.memory_vectorizes()
 }
 
+/// Whether this is the innermost loop of a nest, and can have no lanes.
+pub fn is_scalar_inner(at: Loop) -> bool {
+    at.is_innermost() && at.parent().is_some() && !(is_plain(at, |_| false) && has_lanes(at))
+}
+
 /// Whether a loop passes the tests that need no costly analysis, apart from the calls that are `excused`.
 pub fn is_plain<'m>(at: Loop<'_, 'm>, excused: impl Fn(Inst<'m>) -> bool) -> bool {
     let hints = at.hints();

@@ -17,6 +17,9 @@ use crate::pass::Context;
 /// How often a loop is taken to run, if nothing tells.
 const USUAL_TRIPS: u32 = 64;
 
+/// The same for a scalar loop inside another, such as one over a filter's taps.
+pub const INNER_TRIPS: u32 = 8;
+
 /// Fewer operations than this, outside a loop that vectorizes, fill no wide vector that pays for its set-up.
 const MIN_PACKED_OPERATIONS: usize = 12;
 
@@ -132,8 +135,11 @@ impl<'a, 'm> Surveyor<'a, 'm> {
     }
 
     fn trips(&self, at: Loop<'_, 'm>) -> f64 {
-        heat::counted_trips(self.cx, self.analysis, at)
-            .unwrap_or_else(|| at.max_trips().unwrap_or(USUAL_TRIPS).min(USUAL_TRIPS).into())
+        heat::counted_trips(self.cx, self.analysis, at).unwrap_or_else(|| {
+            let is_short = at.fixed_trips().is_none() && vectorizable::is_scalar_inner(at);
+            let usual = if is_short { INNER_TRIPS } else { USUAL_TRIPS };
+            at.max_trips().unwrap_or(usual).min(usual).into()
+        })
     }
 
     fn add_obstacles(

@@ -5,6 +5,7 @@ use tailor_llvm::{Function, Inst, Loop, Opcode};
 use tailor_model::target::Target;
 
 use super::price::Prices;
+use super::survey::INNER_TRIPS;
 use crate::arch::Machine;
 use crate::cloning::tune::remainder;
 use crate::cloning::vectorizable;
@@ -117,7 +118,9 @@ pub fn usual_trips<'m>(at: Loop<'_, 'm>) -> u32 {
 }
 
 fn assume_trips(at: Loop) {
-    let usual = if at.is_innermost() && (at.is_countable() || vectorizable::has_lanes(at)) {
+    let usual = if vectorizable::is_scalar_inner(at) {
+        INNER_TRIPS
+    } else if at.is_innermost() && (at.is_countable() || vectorizable::has_lanes(at)) {
         usual_trips(at)
     } else {
         FEW_TRIPS

@@ -6,6 +6,9 @@ use tailor_model::target::Target;
 /// So many instructions around the loops that gain are copied with them, to cross dispatch less often.
 const MAX_PADDING: f64 = 30.0;
 
+/// The same directly around innermost loops, whose checks for overlap can then be made once for all rows.
+const MAX_ROW_PADDING: f64 = 90.0;
+
 /// A loop that runs fewer instructions than this could not pay for a call of its own.
 const MIN_WORK: f64 = 300.0;
 
@@ -65,7 +68,9 @@ impl Region {
         } else if has_short {
             rest <= MAX_PADDING.max(copied) || (is_loop && !self.has_call && rest <= MAX_SET_UP)
         } else {
-            is_loop && !inner.is_empty() && rest <= MAX_PADDING && !self.has_call
+            let has_rows = self.inner.iter().all(|region| region.inner.is_empty());
+            let padding = if has_rows { MAX_ROW_PADDING } else { MAX_PADDING };
+            is_loop && !inner.is_empty() && rest <= padding && !self.has_call
         };
         if is_one && self.obstacle.is_none() { vec![self] } else { inner }
     }
@@ -148,6 +153,9 @@ mod tests {
         let nest = |padding| around(None, 5.0, vec![around(Some(0), padding, vec![leaf(1, 1e3)])]);
         assert_eq!(chosen(&nest(10.0), |_| true), [Some(0)]);
         assert_eq!(chosen(&nest(100.0), |_| true), [Some(1)]);
+        let rows = around(Some(1), 70.0, vec![leaf(2, 1e3)]);
+        let planes = around(None, 5.0, vec![around(Some(0), 70.0, vec![rows])]);
+        assert_eq!(chosen(&planes, |_| true), [Some(1)]);
     }
 
     #[test]
