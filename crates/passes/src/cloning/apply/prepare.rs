@@ -1,12 +1,15 @@
 //! Readies each version for the vectorizer, now that nothing more is inlined into it.
 
+use tailor_llvm::Function;
+
 use super::warnings;
-use crate::abi;
+use crate::arch::Machine;
 use crate::cloning::restrain;
 use crate::cloning::tune::remainder;
 use crate::family::Families;
-use crate::ir::{Facts, names};
+use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
+use crate::{abi, fp};
 
 pub const PREPARE: Pass = Pass {
     name: "tailor-prepare-clones",
@@ -20,6 +23,7 @@ fn run(cx: &Context) {
     // Each level of -fclone-reparse computes what its own build would.
     for family in families.all.iter().filter(|it| !it.fallback.has_fact(names::PARSED_BODY)) {
         for version in &family.versions {
+            fill_rounding_registers(machine, version.function);
             // Earlier, a different tuning could have kept a callee from being inlined.
             machine.tune(version.function, &version.target);
         }
@@ -37,5 +41,15 @@ fn run(cx: &Context) {
             abi::keep_conventions(machine, function);
         }
         abi::forget_conventions(machine, function);
+    }
+}
+
+/// AVX-512 encodes a rounding mode only in 512-bit instructions, so narrower vectors would waste lanes.
+fn fill_rounding_registers(machine: &Machine, version: Function) {
+    if machine.has(version, "avx512f")
+        && !target::has_preferred_width(version)
+        && fp::has_constant_mode(version)
+    {
+        target::set_preferred_width(version, "512");
     }
 }
