@@ -21,5 +21,9 @@ tailor inspect --check a.out
 tailor-cc -fclone-native -march=native -fno-clone-reparse "$@" main.c
 runs 'plain plain'
 tailor-cc -fclone-reparse -march=x86-64-v3 "$@" -E main.c | grep -q 'sizeof "abc"'
+for flag in -fclone-define=avx2:A -fclone-opaque=world; do
+  tailor-cc $flag -c main.c 2>&1 | grep -q -- "${flag%%=*} has no effect without -fclone-reparse"
+  [ -z "$(tailor-cc $flag -fno-clone-reparse -c main.c 2>&1)" ]
+done
 if tailor-cc -fclone-reparse -fclone-define=x86-64-v9:A -c main.c 2>log; then exit 1; fi
 grep -q "in '-fclone-define=': unknown clone target 'x86-64-v9'" log

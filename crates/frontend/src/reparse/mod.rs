@@ -66,6 +66,10 @@ extern "C" fn tailor_reparse_is_opaque(name: Str) -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn tailor_reparse_define(file: File, at: Place) {
     contain(|| {
+        if let Some(flag) = options().ok().and_then(|options| options.reparse.idle_flag()) {
+            let message = format!("{flag} has no effect without -fclone-reparse");
+            file.report(Place::default(), Complaint::Warning, &message);
+        }
         let has_any = options().is_ok_and(|options| !options.reparse.defines.is_empty());
         match has_any.then(|| Levels::of(file)).flatten().map(|levels| levels.defines(None)) {
             Some(Ok(defines)) => {
@@ -151,6 +155,7 @@ fn reparse(request: &Request) -> Result<(), Fault> {
         let (macros, last) = (levels.macros(Some(target)), &surveys[surveys.len() - 1]);
         let holds_last = parses.last().is_none_or(|(it, _)| target.features.contains(it.features));
         if !holds_last || last.tests.iter().any(|it| comes_out_otherwise(it, &below, &macros)) {
+            parses.first().map_or_else(|| request.check_headers(), |_| Ok(()))?;
             let (survey, bitcode) = request.compile(&levels, target)?;
             survey.files.iter().for_each(|(path, is_system)| request.file.depend(path, *is_system));
             surveys.push(survey);

@@ -55,6 +55,7 @@ impl Request<'_> {
         if self.preprocess.bytes().is_empty() || levels.targets.is_empty() {
             return Ok(own);
         }
+        self.check_headers()?;
         Ok(Survey { tests: self.repeat(self.preprocess, levels, None)?.0.tests, ..own })
     }
 
@@ -68,27 +69,28 @@ impl Request<'_> {
         self.repeat(self.compile, levels, Some(target))
     }
 
+    /// A pipe, for one, would hang the next parse.
+    pub fn check_headers(&self) -> Result<(), Fault> {
+        let is_header = |file: &&Word| file.place != self.file.start();
+        let is_gone = |header: &&Word| {
+            let name = header.text.bytes();
+            name != b"/dev/null" && !Path::new(OsStr::from_bytes(name)).is_file()
+        };
+        self.files.all().iter().filter(is_header).find(is_gone).map_or(Ok(()), |header| {
+            let name = header.text.text();
+            Err((
+                0,
+                format!("-fclone-reparse must read '{name}' again, but that is no regular file"),
+            ))
+        })
+    }
+
     fn repeat(
         &self,
         arguments: Str,
         levels: &Levels,
         target: Option<&Target>,
     ) -> Result<(Survey, Vec<u8>), Fault> {
-        let is_gone = |header: &&Word| !Path::new(OsStr::from_bytes(header.text.bytes())).is_file();
-        let is_header = |file: &&Word| file.place != self.file.start();
-        if let Some(header) = self
-            .files
-            .all()
-            .iter()
-            .filter(is_header)
-            .find(|it| is_gone(it) && it.text.bytes() != b"/dev/null")
-        {
-            let name = header.text.text();
-            return Err((
-                0,
-                format!("-fclone-reparse must read '{name}' again, but that is no regular file"),
-            ));
-        }
         let level = target.map_or("the baseline", |target| &target.name);
         let fault = |cause: String| {
             let cause = cause.trim_end();

@@ -72,6 +72,11 @@ impl<'m> Module<'m> {
         successors(first, |at| Global::nullable(unsafe { LLVMGetNextGlobal(at.0) })).collect()
     }
 
+    pub fn aliases(self) -> Vec<Global<'m>> {
+        let first = Global::nullable(unsafe { LLVMGetFirstGlobalAlias(self.0) });
+        successors(first, |at| Global::nullable(unsafe { LLVMGetNextGlobalAlias(at.0) })).collect()
+    }
+
     pub fn function(self, name: &str) -> Option<Function<'m>> {
         Function::nullable(unsafe {
             LLVMGetNamedFunctionWithLength(self.0, name.as_ptr().cast(), name.len())

@@ -4,6 +4,7 @@
 pub const LEVEL_FLAG: &str = "--tailor-level";
 
 const DEFINE: &str = "-fclone-define";
+const OPAQUE: &str = "-fclone-opaque";
 
 /// A macro of the project's own, for a level and those above it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +31,13 @@ impl Options {
         self.wanted == Some(true)
     }
 
+    /// A flag that has no effect, where nothing says that reparsing is off on purpose.
+    pub fn idle_flag(&self) -> Option<&'static str> {
+        let given = [(DEFINE, !self.defines.is_empty()), (OPAQUE, !self.opaque.is_empty())];
+        let is_forgotten = self.wanted.is_none() && !self.replaces_native;
+        given.into_iter().find_map(|(flag, is_given)| (is_given && is_forgotten).then_some(flag))
+    }
+
     pub fn accept(&mut self, flag: &str, value: Option<&str>) -> Result<bool, String> {
         match (flag, value) {
             ("-fclone-reparse", None) => self.wanted = Some(true),
@@ -37,7 +45,7 @@ impl Options {
             ("-fclone-native", None) => self.replaces_native = true,
             ("-fno-clone-native", None) => self.replaces_native = false,
             (DEFINE, _) => self.defines.push(Define::parse(value.unwrap_or_default())?),
-            ("-fclone-opaque", _) => self.opaque.extend(crate::list(flag, value)?),
+            (OPAQUE, _) => self.opaque.extend(crate::list(flag, value)?),
             (LEVEL_FLAG, None) => self.is_level = true,
             _ => return Ok(false),
         }

@@ -151,7 +151,8 @@ fn difference(copy: Global, form: Global) -> String {
     if copy.is_variable() != form.is_variable() {
         "is another kind of symbol".to_owned()
     } else if !copy.is_variable() {
-        "takes its parameters or gives its result in other registers".to_owned()
+        "takes its parameters or gives its result in other registers or at another alignment"
+            .to_owned()
     } else if !ir::is_emitted(form) {
         "is defined only".to_owned()
     } else if bytes(copy) != bytes(form) {

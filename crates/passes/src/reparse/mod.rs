@@ -18,7 +18,7 @@ use std::sync::{Mutex, PoisonError};
 
 use forms::Forms;
 use structors::Structors;
-use tailor_llvm::{Function, Global, Severity};
+use tailor_llvm::{Function, Global, Severity, Value};
 use tailor_model::reparse::Layouts;
 use tailor_model::symbols;
 use tailor_model::target::Target;
@@ -116,9 +116,11 @@ fn refuse(cx: &Context, name: &str, symbol: Global, fault: &str) {
         "-fclone-reparse: '{}' {fault}; make it the same at every level, or compile this file with -fno-clone-reparse",
         symbols::signature(name)
     );
-    let is_placed = |function: &Function| !function.is_declaration();
-    match symbol.as_function().filter(is_placed) {
-        Some(function) => function.report(Severity::Error, &message),
-        None => cx.module.error(&format!("{}: {message}", cx.module.source_name())),
+    let function = symbol.as_function();
+    let first_use = function.and_then(|it| it.users().into_iter().find_map(Value::as_inst));
+    match (function.filter(|it| !it.is_declaration()), first_use) {
+        (Some(function), _) => function.report(Severity::Error, &message),
+        (None, Some(call)) => call.report(Severity::Error, &message),
+        (None, None) => cx.module.error(&format!("{}: {message}", cx.module.source_name())),
     }
 }

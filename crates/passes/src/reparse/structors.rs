@@ -123,16 +123,27 @@ fn spare_other_initializers<'m>(
     }
 }
 
-/// Gives other files the initializers of the thread-local variables that the baseline does not initialize.
+/// Gives other files the initializers of the thread-local variables that only some levels initialize.
 pub fn add_thread_initializers(forms: &mut Forms) {
     let module = forms.cx.module;
+    let own = |name: &str| module.symbol(name);
+    let is_listed = |it: Global| it.is_alias() && it.linkage() == Linkage::LLVMExternalLinkage;
+    let of_baseline = module.aliases().into_iter().filter(|&it| is_listed(it));
+    let of_baseline = of_baseline.filter_map(|it| Some((0, it.name(), it.operand(0).as_global()?)));
     let mut found: BTreeMap<_, Vec<Vec<Function>>> = BTreeMap::new();
-    let is_due = |name: &str| name.starts_with(THREAD_INITIALIZER) && module.symbol(name).is_none();
-    for (level, name, behind) in forms.aliases.extract_if(.., |(_, name, _)| is_due(name)) {
-        let sequences = found.entry(name).or_insert(vec![Vec::new(); forms.targets.len() + 1]);
-        sequences[level].extend(behind.as_function());
+    for (level, name, behind) in of_baseline.chain(forms.aliases.iter().cloned()) {
+        if name.starts_with(THREAD_INITIALIZER) && own(&name).is_none_or(is_listed) {
+            let sequences = found.entry(name).or_insert(vec![Vec::new(); forms.targets.len() + 1]);
+            sequences[level].extend(behind.as_function());
+        }
     }
+    found.retain(|_, sequences| sequences.iter().any(Vec::is_empty));
+    forms.aliases.retain(|(_, name, _)| !found.contains_key(name));
     for (name, sequences) in found {
+        if let Some(alias) = own(&name) {
+            alias.set_name(&format!("{name}.default"));
+            alias.set_linkage(Linkage::LLVMInternalLinkage);
+        }
         add_runner(forms, &name, &sequences).set_linkage(Linkage::LLVMWeakAnyLinkage);
     }
 }
