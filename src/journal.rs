@@ -1,6 +1,5 @@
 //! How `tailor report` hears, through any build system, of what the compilers did.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -24,6 +23,7 @@ pub struct Job {
     /// The flag that fits them to the building machine.
     pub native: Option<String>,
     pub outputs: Vec<PathBuf>,
+    pub links: bool,
 }
 
 impl Job {
@@ -47,6 +47,7 @@ impl Job {
                     let key = format!("{unit} {target} {bytes} {}", loop_number.unwrap_or(0));
                     Note::Cloned {
                         output: whole(output),
+                        is_object: !self.links,
                         symbol: function,
                         key,
                         bytes: bytes.into(),
@@ -54,11 +55,6 @@ impl Job {
                 },
             ));
         }
-        // One write in append mode, so that parallel compiles do not mix their notes.
-        let bytes: Vec<_> = notes.iter().flat_map(Note::encode).collect();
-        let journal = std::fs::OpenOptions::new().append(true).open(&self.journal);
-        journal
-            .and_then(|mut it| it.write_all(&bytes))
-            .context("cannot write to the report's journal")
+        Note::append_all(&notes, &self.journal).context("cannot write to the report's journal")
     }
 }

@@ -96,14 +96,17 @@ impl Invocation {
 
     /// Whether clang runs more than one compile, or another tool, as a process of its own.
     pub fn has_several_jobs(&self) -> bool {
-        let links = !(self.has("-c") || self.has("-S") || self.makes_no_code());
         let splits = |flag: &str| {
             flag.contains("-save-temps")
                 || flag.contains("no-integrated-")
                 || flag == "-fembed-bitcode"
         };
         let inputs = self.inputs().count();
-        inputs > 1 || (inputs == 1 && (links || self.flags().any(splits)))
+        inputs > 1 || (inputs == 1 && (self.links() || self.flags().any(splits)))
+    }
+
+    pub fn links(&self) -> bool {
+        !(self.has("-c") || self.has("-S") || self.makes_no_code())
     }
 
     fn makes_no_code(&self) -> bool {

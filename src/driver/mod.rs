@@ -144,5 +144,11 @@ fn join_report(invocation: &mut Invocation) -> Result<Option<Job>> {
     let last = |start| invocation.flags().filter(|flag| flag.starts_with(start)).last();
     let native =
         ["-march=", "-mcpu="].into_iter().filter_map(last).find(|flag| native::is_native(flag));
-    Ok(Some(Job { journal, sources, native: native.map(str::to_owned), outputs }))
+    Ok(Some(Job {
+        journal,
+        sources,
+        native: native.map(str::to_owned),
+        outputs,
+        links: invocation.links(),
+    }))
 }

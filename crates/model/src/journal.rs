@@ -1,5 +1,8 @@
 //! What the compiles of a build note for `tailor report`. They all append to one file.
 
+use std::fs::OpenOptions;
+use std::io::Write;
+
 /// Names that file, in the plugins' flags.
 pub const FLAG: &str = "--tailor-journal";
 
@@ -15,7 +18,7 @@ pub enum Note {
     /// A source file was compiled, with this flag if it was for the building machine.
     Compiled { source: String, output: String, native: Option<String> },
     /// A clone, under a key that is the same in every file that holds it.
-    Cloned { output: String, symbol: String, key: String, bytes: u64 },
+    Cloned { output: String, is_object: bool, symbol: String, key: String, bytes: u64 },
     /// Code that may gain and has no clone. `work` is about how many instructions run for each call.
     Missed { place: Place, function: String, cause: String, cure: String, work: u64 },
     /// A test of a macro that comes out otherwise at a level.
@@ -23,13 +26,21 @@ pub enum Note {
 }
 
 impl Note {
+    /// One write in append mode, so that parallel compiles do not mix their notes.
+    pub fn append_all(notes: &[Self], journal: &str) -> std::io::Result<()> {
+        let bytes: Vec<_> = notes.iter().flat_map(Self::encode).collect();
+        OpenOptions::new().append(true).open(journal)?.write_all(&bytes)
+    }
+
     /// Each field ends in a zero byte, and the first says how many follow.
-    pub fn encode(&self) -> Vec<u8> {
+    fn encode(&self) -> Vec<u8> {
         let fields: &[&dyn ToString] = match self {
             Self::Compiled { source, output, native } => {
                 &[&"compiled", source, output, &native.clone().unwrap_or_default()]
             }
-            Self::Cloned { output, symbol, key, bytes } => &[&"cloned", output, symbol, key, bytes],
+            Self::Cloned { output, is_object, symbol, key, bytes } => {
+                &[&"cloned", output, is_object, symbol, key, bytes]
+            }
             Self::Missed { place, function, cause, cure, work } => {
                 &[&"missed", &place.file, &place.line, function, cause, cure, work]
             }
@@ -60,6 +71,7 @@ impl Note {
             },
             "cloned" => Self::Cloned {
                 output: first,
+                is_object: next()?.parse().ok()?,
                 symbol: next()?,
                 key: next()?,
                 bytes: next()?.parse().ok()?,
@@ -89,7 +101,13 @@ mod tests {
         let (text, place) = (|| "a\tb\n".to_owned(), || Place { file: "c d.h".into(), line: 7 });
         let notes = [
             Note::Compiled { source: text(), output: text(), native: None },
-            Note::Cloned { output: text(), symbol: "f".into(), key: String::new(), bytes: 9 },
+            Note::Cloned {
+                output: text(),
+                is_object: true,
+                symbol: "f".into(),
+                key: String::new(),
+                bytes: 9,
+            },
             Note::Missed {
                 place: place(),
                 function: "g".into(),

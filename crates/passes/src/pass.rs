@@ -1,7 +1,6 @@
 //! What a pass is, and what it is given.
 
 use std::cell::OnceCell;
-use std::io::Write;
 use std::sync::LazyLock;
 
 use tailor_llvm::pass::{Hook, Host};
@@ -71,11 +70,8 @@ pub fn options() -> Result<&'static Options, &'static str> {
 
 /// Adds a note to the journal of `tailor report`, if that is running the build.
 pub fn note(note: &Note) -> std::io::Result<()> {
-    let Some(path) = options().ok().and_then(|options| options.journal.as_ref()) else {
-        return Ok(());
-    };
-    // One write in append mode, so that parallel compiles do not mix their notes.
-    std::fs::OpenOptions::new().append(true).open(path)?.write_all(&note.encode())
+    let journal = options().ok().and_then(|options| options.journal.as_ref());
+    journal.map_or(Ok(()), |path| Note::append_all(std::slice::from_ref(note), path))
 }
 
 /// A place as the journal has it, whichever folder the compile runs in.

@@ -75,9 +75,9 @@ impl Summary {
                 Note::Compiled { source, output, native } => {
                     _ = sources.insert(source, (output, native))
                 }
-                Note::Cloned { output, symbol, key, bytes } => {
+                Note::Cloned { output, is_object, symbol, key, bytes } => {
                     // A program holds its objects' clones again, but two programs have one each.
-                    let (key, is_object) = ((symbol.clone(), key), output.ends_with(".o"));
+                    let key = (symbol.clone(), key);
                     if !in_objects.contains(&key) && seen.insert((key.clone(), output.clone())) {
                         in_objects.extend(is_object.then_some(key));
                         *cloned.entry((symbol, output)).or_default() += bytes;

@@ -20,11 +20,9 @@ fn run(cx: &Context) {
     let defaults = machine.default_targets(cx.options).unwrap_or_default();
     let planner =
         Planner { cx, machine, families: &Families::of(cx, machine), defaults: &defaults };
-    let open = cx
-        .module
-        .definitions()
-        .into_iter()
-        .filter(|&it| is_open(it) && !it.has_fact(names::PARSED_FOR));
+    let open = cx.module.definitions().into_iter().filter(|&it| {
+        is_open(it) && !it.has_fact(names::PARSED_FOR) && it.blocks().nth(1).is_some()
+    });
     for function in open {
         // The build must come out as it would without the report.
         let copy = function.duplicate();

@@ -17,8 +17,7 @@ pub enum Mark {
 }
 
 pub fn is_hotspot(cx: &Context, function: Function) -> bool {
-    let hotspots = &cx.options.hotspots;
-    !hotspots.is_empty() && symbols::is_named(hotspots, &function.name())
+    symbols::is_named(&cx.options.hotspots, &function.name())
 }
 
 impl Mark {
