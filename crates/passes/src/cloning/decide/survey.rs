@@ -1,8 +1,8 @@
 //! Describes a function's loops in the plain values that `units` decides by.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use tailor_llvm::{Analysis, Block, Function, Inst, Loop, Opcode};
+use tailor_llvm::{Analysis, Block, Function, Inst, Loop, Opcode, Value};
 use tailor_model::target::Target;
 
 use super::price::Prices;
@@ -28,6 +28,10 @@ const MIN_SHARE: f64 = 0.05;
 
 /// Amid more than this many other instructions, a loop that copies is most often a short or overlapping move.
 const MAX_AROUND_COPY: usize = 20;
+
+/// So many numbers that enter so short a loop are most often the lanes of vectors that LLVM has yet to form.
+const MIN_TIED_INPUTS: usize = 12;
+const MAX_TIED_TRIPS: u32 = 16;
 
 /// What the best target saves in each block, as the code stands. Empty if it can save nothing.
 pub fn savings<'m>(
@@ -130,6 +134,7 @@ impl<'a, 'm> Surveyor<'a, 'm> {
             promise,
             obstacle: None,
             has_call: insts().any(|inst| inst.is_call() && !vectorizable::has_vector_form(inst)),
+            is_tied: at.is_some_and(is_tied),
             inner,
         }
     }
@@ -169,6 +174,15 @@ pub fn marked_callee<'f, 'm>(
 ) -> Option<&'f Family<'m>> {
     let mut called = insts.filter_map(|inst| families.with_entry(inst.callee()?));
     called.find(|family| family.is_dispatched() && may_bypass(family.entry))
+}
+
+fn is_tied<'m>(at: Loop<'_, 'm>) -> bool {
+    let enters = |value: &Value<'m>| {
+        !value.ty().is_pointer() && value.as_inst().is_some_and(|it| !at.contains(it.block()))
+    };
+    let inputs = || at.insts().flat_map(|inst| inst.operands()).filter(enters);
+    at.max_trips().is_some_and(|trips| trips <= MAX_TIED_TRIPS)
+        && inputs().collect::<HashSet<_>>().len() >= MIN_TIED_INPUTS
 }
 
 fn count<T>(items: impl Iterator<Item = T>) -> f64 {

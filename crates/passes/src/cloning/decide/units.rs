@@ -42,6 +42,8 @@ pub struct Region {
     pub obstacle: Option<&'static str>,
     /// Its own code makes a call, beside which dispatch costs nothing.
     pub has_call: bool,
+    /// It is short, and so many values enter it that it only packs into vectors together with them.
+    pub is_tied: bool,
     pub inner: Vec<Region>,
 }
 
@@ -62,7 +64,7 @@ impl Region {
         let inner: Vec<_> = self.inner.iter().flat_map(Self::candidates).collect();
         let copied: f64 = inner.iter().map(|region| region.size).sum();
         let (rest, is_loop) = (self.size - copied, self.index.is_some());
-        let has_short = inner.iter().any(|region| region.work < MIN_WORK);
+        let has_short = inner.iter().any(|region| region.work < MIN_WORK || region.is_tied);
         let is_one = if self.promise.is_some() {
             is_loop || inner.is_empty() || rest <= MAX_SET_UP.max(copied)
         } else if has_short {
@@ -79,7 +81,7 @@ impl Region {
     pub fn choose<T>(&self, trial: &mut impl FnMut(&Self) -> Option<T>) -> Vec<(&Self, T)> {
         let mut chosen = Vec::new();
         for region in self.candidates() {
-            if let Some(found) = trial(region) {
+            if let Some(found) = (!region.is_tied).then(|| trial(region)).flatten() {
                 chosen.push((region, found));
             } else if region.promise.is_some() || region.inner.len() > 1 {
                 chosen.extend(region.inner.iter().flat_map(|inner| inner.choose(trial)));
@@ -170,6 +172,16 @@ mod tests {
         assert_eq!(chosen(&nest, |_| true), [Some(0)]);
         assert_eq!(chosen(&around(None, 5.0, vec![leaf(0, 80.0)]), |_| true), [None]);
         assert_eq!(chosen(&around(None, 500.0, vec![leaf(0, 80.0)]), |_| true), [Some(0)]);
+    }
+
+    #[test]
+    fn a_tied_loop_is_cloned_only_with_what_is_around_it() {
+        let nest = |padding| {
+            let tied = Region { is_tied: true, ..leaf(1, 1e3) };
+            around(None, 5.0, vec![around(Some(0), padding, vec![tied])])
+        };
+        assert_eq!(chosen(&nest(200.0), |_| true), [Some(0)]);
+        assert_eq!(chosen(&nest(900.0), |_| true), []);
     }
 
     #[test]

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use tailor_llvm::{Block, Function, Inst, Loop, Opcode, Type, TypeKind, Value};
 
+use super::outputs::Outputs;
+
 /// How many steps of a value's computation are repeated.
 const MAX_RECOMPUTED_STEPS: u8 = 6;
 
@@ -66,18 +68,14 @@ impl<'m> Boundary<'m> {
         self.exits.iter().copied().flat_map(Block::phis)
     }
 
-    /// The function takes the inputs, and then a pointer for each output that it does not return.
+    /// The function takes the inputs, and then a pointer for each row of outputs.
     /// It returns the number of the exit, if there are several, and the other outputs.
     pub(super) fn signature(&self) -> Type<'m> {
-        let module = self.host().module();
-        let (returned, stored): (Vec<_>, Vec<_>) =
-            self.outputs().map(|output| output.ty()).partition(|&ty| is_returned(ty));
+        let (module, outputs) = (self.host().module(), Outputs::of(self));
         let inputs = self.inputs.iter().map(|input| Some(input.ty()).filter(|&ty| is_plain(ty)));
-        let passed = inputs.chain(stored.iter().map(|_| None));
+        let passed = inputs.chain(outputs.rows.iter().map(|_| None));
         let passed = passed.map(|ty| ty.unwrap_or(module.pointer()));
-        let exit = (self.exits.len() > 1).then(|| module.int(32));
-        let fields: Vec<_> = exit.into_iter().chain(returned).collect();
-        module.structure(&fields).function(&passed.collect::<Vec<_>>())
+        module.structure(&outputs.fields).function(&passed.collect::<Vec<_>>())
     }
 }
 
@@ -86,12 +84,6 @@ pub(super) fn is_plain(ty: Type) -> bool {
     ty.is_pointer()
         || ty.int_bits().is_some_and(|bits| bits <= 64)
         || matches!(ty.kind(), TypeKind::LLVMFloatTypeKind | TypeKind::LLVMDoubleTypeKind)
-}
-
-/// Whether a result comes back unharmed in a register. The x87's would quiet a signaling NaN, and
-/// `-fzero-call-used-regs` clears a byte in any but the first.
-pub(super) fn is_returned(ty: Type) -> bool {
-    ty.is_pointer() || ty.int_bits().is_some_and(|bits| (9..=64).contains(&bits))
 }
 
 fn is_telling(inst: Inst) -> bool {

@@ -4,13 +4,13 @@
 
 mod boundary;
 mod facts;
-
-use std::collections::HashMap;
+mod outputs;
 
 pub use boundary::{Boundary, lifetime_of};
 use tailor_llvm::{Analysis, Block, Builder, Function, Inst, IntPredicate, Loop, TailKind, Value};
 
-use self::boundary::{is_plain, is_returned};
+use self::boundary::is_plain;
+use self::outputs::Outputs;
 
 impl<'m> Boundary<'m> {
     /// A nameless local function that does what the loop does. Its debug info is still the loop's.
@@ -38,9 +38,7 @@ impl<'m> Boundary<'m> {
         }
         builder.jump(at.header());
 
-        let slots = self.outputs().filter(|output| !is_returned(output.ty()));
-        let slots: HashMap<_, _> = slots.zip(&parameters[self.inputs.len()..]).collect();
-        let mut next_field = usize::from(self.exits.len() > 1);
+        let (ways, rows) = (Outputs::of(self), &parameters[self.inputs.len()..]);
         for (number, &exit) in (0..).zip(&self.exits) {
             let stub = function.add_block();
             stand_ins.push((exit.as_value(), stub.as_value()));
@@ -50,13 +48,8 @@ impl<'m> Boundary<'m> {
             if self.exits.len() > 1 {
                 result = builder.set_field(result, 0, module.int(32).constant(number));
             }
-            for (output, value) in outputs {
-                if let Some(&&slot) = slots.get(&output) {
-                    builder.store(value, slot);
-                } else {
-                    result = builder.set_field(result, next_field, value);
-                    next_field += 1;
-                }
+            for output in outputs {
+                result = ways.put(&builder, output, result, rows);
             }
             builder.ret(Some(result));
         }
@@ -73,11 +66,11 @@ impl<'m> Boundary<'m> {
         function
     }
 
-    /// Room in the loop's own function for each input, and then each output, that is not passed as it is.
+    /// Room in the loop's own function for each input that is not passed as it is, and then for each row of outputs.
     pub fn add_slots(&self) -> Vec<Value<'m>> {
         let first = self.host().insts().next().expect("a loop's function has instructions");
         let inputs = self.inputs.iter().map(|input| input.ty()).filter(|&ty| !is_plain(ty));
-        let outputs = self.outputs().map(|output| output.ty()).filter(|&ty| !is_returned(ty));
+        let outputs = Outputs::of(self).rows.into_iter().map(|(ty, length)| ty.array(length));
         inputs.chain(outputs).map(|ty| *Builder::before(first).alloca(ty)).collect()
     }
 
@@ -97,24 +90,18 @@ impl<'m> Boundary<'m> {
             slot.inspect(|&slot| _ = builder.store(input, slot)).unwrap_or(input)
         };
         let mut arguments: Vec<_> = self.inputs.iter().map(&mut pass).collect();
-        arguments.extend(slots.clone());
+        let (ways, rows) = (Outputs::of(self), slots.collect::<Vec<_>>());
+        arguments.extend(&rows);
         let call = builder.call_value(self.signature(), callee, &arguments);
         // The loop's function keeps its frame, for backtraces.
         call.set_tail_kind(TailKind::LLVMTailCallKindNoTail);
         call.attributes().copy("strictfp", host.attributes());
 
-        let (mut block, mut next_field) = (start, usize::from(self.exits.len() > 1));
+        let mut block = start;
         for (number, &exit) in (0..).zip(&self.exits) {
             let builder = Builder::at_end(block).located_at(place);
             for output in exit.phis() {
-                let value = match if is_returned(output.ty()) { None } else { slots.next() } {
-                    Some(slot) => *builder.load(output.ty(), slot),
-                    None => {
-                        next_field += 1;
-                        builder.get_field(*call, next_field - 1)
-                    }
-                };
-                output.add_incoming(value, block);
+                output.add_incoming(ways.get(&builder, output, *call, &rows), block);
             }
             if self.exits.last() == Some(&exit) {
                 builder.jump(exit);
