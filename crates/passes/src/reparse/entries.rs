@@ -3,8 +3,8 @@
 use tailor_llvm::{Function, Global, Linkage, Severity, Value};
 use tailor_model::symbols;
 
-use super::aliases;
 use super::forms::{Form, Forms, Symbol};
+use super::{aliases, variables};
 use crate::cloning::{self, obstacle};
 use crate::family::Family;
 use crate::ir::{self, Facts, names};
@@ -72,9 +72,9 @@ fn is_shared(all: &Forms, symbol: &Symbol, forms: &[Form]) -> bool {
         is_everywhere || forms.iter().any(is_compared)
     } else {
         // A constant may have another value in a file that uses it at the baseline, but a mere tag has none.
-        let is_tag =
-            head.value.initializer().is_some_and(|it| it == it.ty().zero() || it.is_undefined());
-        is_first && head.value.is_variable() && (is_tag || !head.value.is_constant_variable())
+        is_first
+            && head.value.is_variable()
+            && (variables::is_blank(head.value) || !head.value.is_constant_variable())
     }
 }
 

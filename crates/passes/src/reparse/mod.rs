@@ -12,6 +12,7 @@ mod forms;
 mod level;
 mod ranges;
 mod structors;
+mod variables;
 
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};
@@ -92,7 +93,11 @@ fn merge(cx: &Context) -> Option<()> {
     structors::add_thread_initializers(&mut forms);
     let entries = entries::plan(&forms);
     ranges::bound(&forms, &entries);
+    variables::warn_of_partial(&forms, &entries);
     entries::apply(&forms, &entries);
+    if goes_to_link {
+        cx.module.keep(&variables::ungrouped(&forms));
+    }
     Some(())
 }
 
@@ -116,11 +121,20 @@ fn refuse(cx: &Context, name: &str, symbol: Global, fault: &str) {
         "-fclone-reparse: '{}' {fault}; make it the same at every level, or compile this file with -fno-clone-reparse",
         symbols::signature(name)
     );
-    let function = symbol.as_function();
-    let first_use = function.and_then(|it| it.users().into_iter().find_map(Value::as_inst));
-    match (function.filter(|it| !it.is_declaration()), first_use) {
-        (Some(function), _) => function.report(Severity::Error, &message),
-        (None, Some(call)) => call.report(Severity::Error, &message),
-        (None, None) => cx.module.error(&format!("{}: {message}", cx.module.source_name())),
+    report(cx, Severity::Error, symbol, &message);
+}
+
+/// Reports at a function's definition, or else at a use of the symbol.
+fn report(cx: &Context, severity: Severity, symbol: Global, message: &str) {
+    let first_use = symbol.users().into_iter().find_map(Value::as_inst);
+    let in_file = format!("{}: {message}", cx.module.source_name());
+    match (symbol.as_function().filter(|it| !it.is_declaration()), first_use) {
+        (Some(function), _) => function.report(severity, message),
+        // Clang has a place only for the functions that the baseline's parse emits.
+        (None, Some(user)) if user.function().is_discardable() => user.report(severity, &in_file),
+        (None, Some(user)) => user.report(severity, message),
+        _ if severity == Severity::Error => cx.module.error(&in_file),
+        // Clang keeps only a function's warning from -Werror.
+        _ => _ = cx.module.definitions().first().inspect(|at| at.report(severity, &in_file)),
     }
 }
