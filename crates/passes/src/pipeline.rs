@@ -48,6 +48,7 @@ const EARLY: &[Pass] = &[
     fp::RELEASE,
     fp::WIDEN_ALL,
     cloning::OVERLAPS,
+    cloning::SCALING,
     // Clone the rest.
     reparse::TUNE,
     cloning::POSTPONED,

@@ -26,5 +26,5 @@ pub use apply::prepare::PREPARE;
 pub use decide::marked::is_hotspot;
 pub use decide::obstacle;
 pub use object::{ANNOUNCE, anchor_records};
-pub use restrain::{HOLD, OVERLAPS, RESTRAIN};
+pub use restrain::{HOLD, OVERLAPS, RESTRAIN, SCALING};
 pub use tune::{MASKED_STORES, ROOTS};

@@ -6,10 +6,12 @@ mod conversions;
 mod overlaps;
 mod routines;
 mod scalable;
+mod scaling;
 mod unwinding;
 mod widths;
 
 pub use overlaps::OVERLAPS;
+pub use scaling::SCALING;
 use tailor_llvm::Function;
 use tailor_model::features::FeatureSet;
 
@@ -50,6 +52,7 @@ fn run(cx: &Context) {
     alignment::lay_out_frames(cx);
     unwinding::keep_frame_pointers(cx);
     scalable::avoid_faults(cx);
+    scaling::call_library(cx);
     for function in cx.module.definitions() {
         let is_due = has_clones(function) || is_raised(function);
         let Some(machine) = is_due.then(|| cx.machine()).flatten() else { continue };
