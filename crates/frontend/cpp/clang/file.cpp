@@ -3,25 +3,32 @@
 #include "clang/private_members.h"
 
 #include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Basic/DiagnosticParse.h"
 
 using namespace clang;
 using namespace tailor;
 
 void RawFile::report(SourceLocation At, Complaint Kind, StringRef Message) {
   DiagnosticsEngine &Diagnostics = PP.getDiagnostics();
-  // No flag changes the level of these.
+  // No flag changes the level of these. The engine must not learn of their IDs unless the compile
+  // fails: it would save them in a module, and crash when it reads them again.
   auto Plain = [&](DiagnosticsEngine::Level Level, const Twine &Text) {
-    if (Level != DiagnosticsEngine::Warning || !Diagnostics.getIgnoreAllWarnings())
-      Diagnostics.Report(At, Diagnostics.getCustomDiagID(Level, "%0")) << Text.str();
+    unsigned ID = Diagnostics.getCustomDiagID(Level, "%0");
+    if (Level == DiagnosticsEngine::Error)
+      Diagnostics.Report(At, ID) << Text.str();
+    else if (!Diagnostics.getSuppressAllDiagnostics() && !Diagnostics.hasFatalErrorOccurred() &&
+             (Level != DiagnosticsEngine::Warning || !Diagnostics.getIgnoreAllWarnings()))
+      Diagnostics.Report(StoredDiagnostic(Level, ID, Text.str(),
+                                          FullSourceLoc(At, PP.getSourceManager()), {}, {}));
   };
-  auto UnderFlag = [&](StringRef Group) {
-    unsigned ID = Diagnostics.getDiagnosticIDs()->getCustomDiagID(
-        {diag::Severity::Warning, "%0", DiagnosticIDs::CLASS_WARNING, /*ShowInSystemHeader=*/false,
-         /*ShowInSystemMacro=*/true, DiagnosticIDs::getGroupForWarningOption(Group)});
-    if (Diagnostics.getDiagnosticLevel(ID, At) < DiagnosticsEngine::Error ||
+  // `Model` is one of clang's warnings in the group. Only a flag that names the group makes an
+  // error.
+  auto UnderFlag = [&](StringRef Group, unsigned Model) {
+    DiagnosticsEngine::Level Level = Diagnostics.getDiagnosticLevel(Model, At);
+    if (Level >= DiagnosticsEngine::Error &&
         llvm::is_contained(Diagnostics.getDiagnosticOptions().Warnings, ("error=" + Group).str()))
-      Diagnostics.Report(At, ID) << Message;
-    else
+      Plain(DiagnosticsEngine::Error, Message + " [-Werror,-W" + Group + "]");
+    else if (Level != DiagnosticsEngine::Ignored)
       Plain(DiagnosticsEngine::Warning, Message + " [-W" + Group + "]");
   };
   switch (Kind) {
@@ -32,11 +39,11 @@ void RawFile::report(SourceLocation At, Complaint Kind, StringRef Message) {
   case Complaint::Remark:
     return Plain(DiagnosticsEngine::Remark, Message);
   case Complaint::IgnoredAttribute:
-    return UnderFlag("ignored-attributes");
+    return UnderFlag("ignored-attributes", diag::warn_attribute_ignored);
   case Complaint::IgnoredPragma:
-    return UnderFlag("ignored-pragmas");
+    return UnderFlag("ignored-pragmas", diag::warn_pragma_expected_identifier);
   case Complaint::Abi:
-    return UnderFlag("psabi");
+    return UnderFlag("psabi", diag::warn_avx_calling_convention);
   }
 }
 

@@ -7,7 +7,26 @@
 
 using namespace clang;
 
+namespace {
+
+bool buildsModules(const CompilerInvocation &Options) {
+  const LangOptions &Language = Options.getLangOpts();
+  return Language.Modules && Language.ImplicitModules && !Language.ObjC &&
+         !Options.getHeaderSearchOpts().ModuleCachePath.empty();
+}
+
+} // namespace
+
+bool tailor::skipsHeaders(const CompilerInvocation &Options) {
+  return !Options.getPreprocessorOpts().ImplicitPCHInclude.empty() || buildsModules(Options);
+}
+
 std::string tailor::readFromSource(CompilerInvocation &Options, CompilerInstance &Compiler) {
+  if (buildsModules(Options)) {
+    Options.getLangOpts().Modules = Options.getLangOpts().CPlusPlusModules;
+    Options.getHeaderSearchOpts().ImplicitModuleMaps = false;
+    Options.getFrontendOpts().ModuleMapFiles.clear();
+  }
   PreprocessorOptions &Preprocessing = Options.getPreprocessorOpts();
   if (!Preprocessing.ImplicitPCHInclude.empty() && Compiler.getASTReader()) {
     std::string Header = Compiler.getASTReader()->getOriginalSourceFile().str();

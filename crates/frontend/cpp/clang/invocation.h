@@ -5,7 +5,10 @@
 
 namespace tailor {
 
-/// Has a compile's options name the source of its precompiled header, and standard input in place
+/// Whether a compile takes headers from a precompiled header, or from modules that clang builds.
+bool skipsHeaders(const clang::CompilerInvocation &);
+
+/// Has a compile's options name the source of those headers, and standard input in place
 /// of a file that cannot be read twice. Returns the text for standard input.
 std::string readFromSource(clang::CompilerInvocation &, clang::CompilerInstance &);
 

@@ -35,7 +35,7 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    bool IsPrecompiled = !Original.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    bool IsPrecompiled = skipsHeaders(Original);
     bool MayDiffer =
         Part == Role::Level || (Part == Role::Reparse && (IsPrecompiled || !Survey.Tests.empty()));
     std::string Input = MayDiffer ? readFromSource(Original, Compiler) : "";
@@ -87,14 +87,19 @@ struct Reparse : FileHook {
 
   std::unique_ptr<ASTConsumer> beginParsing(CompilerInstance &Compiler) override {
     using namespace frontend;
-    if (!makesCode(Compiler.getInvocation()) &&
+    ActionKind Action = Compiler.getFrontendOpts().ProgramAction;
+    bool IsForHeaders = Action == GeneratePCH ||
+                        Compiler.getLangOpts().getCompilingModule() == LangOptions::CMK_ModuleMap;
+    if (!IsForHeaders && !makesCode(Compiler.getInvocation()) &&
         !llvm::is_contained(
-            {GenerateModuleInterface, GenerateReducedModuleInterface, GenerateHeaderUnit},
-            Compiler.getFrontendOpts().ProgramAction))
+            {GenerateModuleInterface, GenerateReducedModuleInterface, GenerateHeaderUnit}, Action))
       return nullptr;
     Role Part = tailor_reparse_role(
         Compiler.getCodeGenOpts().OptimizationRemarkMissed.patternMatches("tailor"));
-    return Part == Role::None ? nullptr : std::make_unique<Consumer>(File, Part, survey());
+    // Each file that uses the headers parses them again, but advice can only be given here.
+    if (Part == Role::None || (IsForHeaders && Part != Role::Advise && Part != Role::Note))
+      return nullptr;
+    return std::make_unique<Consumer>(File, Part, survey());
   }
 };
 

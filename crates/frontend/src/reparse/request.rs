@@ -22,7 +22,7 @@ pub struct Request<'a> {
     tests: Words<'a>,
     files: Words<'a>,
     boundary: Str<'a>,
-    /// Empty unless the file has a precompiled header.
+    /// Empty unless the file has precompiled headers.
     preprocess: Str<'a>,
     compile: Str<'a>,
     standard_input: Str<'a>,

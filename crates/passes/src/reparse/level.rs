@@ -146,7 +146,15 @@ fn holds_label(constant: Value) -> bool {
         || (constant.as_global().is_none() && constant.operands().any(holds_label))
 }
 
-fn difference(copy: Global, form: Global) -> String {
+/// The one variable that two initial values name, if they read the same but for it.
+fn points_to_split<'m>(copy: Global<'m>, form: Global<'m>) -> Option<String> {
+    let named = copy.reads_like(form)?.into_iter().map(|reference| reference.other);
+    let mut variables = named.filter(|it| it.is_variable() && !it.is_literal());
+    let only = variables.next().filter(|&first| variables.all(|other| other == first))?;
+    Some(only.name())
+}
+
+fn difference<'m>(copy: Global<'m>, form: Global<'m>) -> String {
     let bytes = |it: Global| it.module().bits_of(it.value_type()).unwrap_or(0) / 8;
     if copy.is_variable() != form.is_variable() {
         "is another kind of symbol".to_owned()
@@ -157,6 +165,8 @@ fn difference(copy: Global, form: Global) -> String {
         "is defined only".to_owned()
     } else if bytes(copy) != bytes(form) {
         format!("has {} bytes instead of {}", bytes(copy), bytes(form))
+    } else if let Some(split) = points_to_split(copy, form) {
+        format!("points to '{}', which has another layout or value", symbols::signature(&split))
     } else {
         "has another initial value".to_owned()
     }
