@@ -79,7 +79,7 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written, O
     let mut invocation = Invocation::parse(&given)?;
     native::rewrite(&mut invocation)?;
     let splits_compile = |flag: &&str| {
-        ["-save-temps", "--save-temps", "-fembed-bitcode"]
+        ["-save-temps", "--save-temps", "-fembed-bitcode", "-no-integrated-cpp", "-traditional-cpp"]
             .iter()
             .any(|start| flag.starts_with(start))
     };

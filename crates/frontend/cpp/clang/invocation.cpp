@@ -9,30 +9,42 @@ using namespace clang;
 
 namespace {
 
-bool buildsModules(const CompilerInvocation &Options) {
-  const LangOptions &Language = Options.getLangOpts();
-  return Language.Modules && Language.ImplicitModules && !Language.ObjC &&
-         !Options.getHeaderSearchOpts().ModuleCachePath.empty();
+/// The files of clang's own modules that have been loaded. They stand for headers.
+SmallVector<StringRef> headerModules(CompilerInstance &Compiler) {
+  SmallVector<StringRef> Files;
+  if (Compiler.getASTReader() && !Compiler.getLangOpts().ObjC)
+    for (serialization::ModuleFile &Loaded : Compiler.getASTReader()->getModuleManager())
+      if (Loaded.isModule() && !Loaded.StandardCXXModule)
+        Files.push_back(Loaded.FileName);
+  return Files;
+}
+
+bool namesFile(ArrayRef<std::string> Paths, StringRef File) {
+  return llvm::any_of(Paths, [&](StringRef Path) { return llvm::sys::fs::equivalent(Path, File); });
 }
 
 } // namespace
 
-bool tailor::skipsHeaders(const CompilerInvocation &Options) {
-  return !Options.getPreprocessorOpts().ImplicitPCHInclude.empty() || buildsModules(Options);
+bool tailor::skipsHeaders(CompilerInstance &Compiler) {
+  return !Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty() ||
+         !headerModules(Compiler).empty();
 }
 
 std::string tailor::readFromSource(CompilerInvocation &Options, CompilerInstance &Compiler) {
-  if (buildsModules(Options)) {
+  for (StringRef File : headerModules(Compiler)) {
     Options.getLangOpts().Modules = Options.getLangOpts().CPlusPlusModules;
     Options.getHeaderSearchOpts().ImplicitModuleMaps = false;
     Options.getFrontendOpts().ModuleMapFiles.clear();
+    llvm::erase_if(Options.getFrontendOpts().ModuleFiles,
+                   [&](const std::string &Path) { return namesFile(Path, File); });
   }
   PreprocessorOptions &Preprocessing = Options.getPreprocessorOpts();
   if (!Preprocessing.ImplicitPCHInclude.empty() && Compiler.getASTReader()) {
-    std::string Header = Compiler.getASTReader()->getOriginalSourceFile().str();
-    auto IsSame = [&](StringRef Other) { return llvm::sys::fs::equivalent(Header, Other); };
-    if (llvm::none_of(Preprocessing.Includes, IsSame))
-      Preprocessing.Includes.insert(Preprocessing.Includes.begin(), Header);
+    // Each precompiled header comes before the one that it was built on.
+    for (serialization::ModuleFile &Loaded : Compiler.getASTReader()->getModuleManager())
+      if (!Loaded.isModule() && !namesFile(Preprocessing.Includes, Loaded.OriginalSourceFileName))
+        Preprocessing.Includes.insert(Preprocessing.Includes.begin(),
+                                      Loaded.OriginalSourceFileName);
     Preprocessing.ImplicitPCHInclude.clear();
   }
   FrontendInputFile &Input = Options.getFrontendOpts().Inputs.front();

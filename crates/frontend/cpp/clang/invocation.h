@@ -5,8 +5,8 @@
 
 namespace tailor {
 
-/// Whether a compile takes headers from a precompiled header, or from modules that clang builds.
-bool skipsHeaders(const clang::CompilerInvocation &);
+/// Whether a compile takes headers from a precompiled header, or from clang's own modules.
+bool skipsHeaders(clang::CompilerInstance &);
 
 /// Has a compile's options name the source of those headers, and standard input in place
 /// of a file that cannot be read twice. Returns the text for standard input.

@@ -35,7 +35,7 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    bool IsPrecompiled = skipsHeaders(Original);
+    bool IsPrecompiled = skipsHeaders(Compiler);
     bool MayDiffer =
         Part == Role::Level || (Part == Role::Reparse && (IsPrecompiled || !Survey.Tests.empty()));
     std::string Input = MayDiffer ? readFromSource(Original, Compiler) : "";
