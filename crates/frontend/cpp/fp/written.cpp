@@ -42,7 +42,9 @@ void WrittenModes::watch(const Token &Next) {
       follow(pushesFloatPragmas(Next) ? PragmaEvent::Push : PragmaEvent::Pop);
     return;
   }
-  if (HasPragmas && Next.getLocation().isValid())
+  if (!HasPragmas)
+    BeforePragmas = Next.getLocation();
+  else if (Next.getLocation().isValid())
     note(Next.getLocation());
   if (Next.is(tok::l_brace)) {
     bool IsGroup = StartsGroup || Previous == tok::string_literal || Previous == tok::kw_export;
@@ -63,6 +65,9 @@ void WrittenModes::note(SourceLocation Place) {
   auto Enter = [&](const Span &New) {
     tailor_fp_table_set(Table, wrap(New.First), wrap(New.Last), New.State);
   };
+  // The file's first pragma may stand in the middle of a macro.
+  if (Anchor.isInvalid() && BeforePragmas.isMacroID())
+    Anchor = Sources.getExpansionLoc(BeforePragmas);
   SourceLocation InFile = Sources.getExpansionLoc(Place);
   if (InFile == Anchor) {
     if (Place.isMacroID() && !isSame(Current, AtAnchor))

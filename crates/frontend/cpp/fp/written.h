@@ -56,6 +56,8 @@ private:
   /// The last place in a file that a token came from, and what was in force there.
   clang::SourceLocation Anchor;
   PragmaState AtAnchor = Current;
+  /// The last token that needed no note.
+  clang::SourceLocation BeforePragmas;
   /// A brace here would open a namespace or its like.
   bool StartsGroup = false;
   clang::tok::TokenKind Previous = clang::tok::unknown;
