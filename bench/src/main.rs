@@ -10,6 +10,7 @@ mod demo;
 mod fp;
 mod kernels;
 mod measure;
+mod numeric;
 mod overhead;
 mod packs;
 mod peer;
@@ -37,6 +38,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("rust", rust::run),
     ("scaling", scaling::run),
     ("fp", fp::run),
+    ("numeric", numeric::run),
     ("packs", packs::run),
 ];
 

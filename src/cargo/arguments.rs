@@ -14,6 +14,8 @@ Usage: cargo tailor build|run|test|bench|install [CARGO'S FLAGS] [TAILOR'S FLAGS
   -fclone=auto|marked|all   What to clone; auto in optimized builds
   -fclone-targets=LIST      Levels, CPUs, or features joined by +
   -fhotspot=f,g             Clone these functions
+  -fvector-sums             Give floating-point sums in loops one fixed order, which vectorizes
+  -fcorrect-libm            Round exp, ln, sin and their like correctly, and vectorize them
   -fprofile-use=FILE        Optimize by a profile that `tailor profile` kept";
 
 /// Each subcommand, and cargo's short form of it.

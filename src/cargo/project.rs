@@ -24,6 +24,8 @@ struct Settings {
     clone_targets: Option<List>,
     #[serde(alias = "hotspots")]
     hotspot: Option<List>,
+    vector_sums: Option<bool>,
+    correct_libm: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -82,9 +84,15 @@ fn flags(metadata: &Value, manifest: &Utf8Path) -> Result<Vec<String>> {
             ("clone-targets", settings.clone_targets.and_then(joined)),
             ("hotspot", settings.hotspot.and_then(joined)),
         ];
+        let switches =
+            [("vector-sums", settings.vector_sums), ("correct-libm", settings.correct_libm)];
+        let switch = |(name, is_on): (_, Option<bool>)| {
+            Some(format!("-f{}{name}", if is_on? { "" } else { "no-" }))
+        };
         let flags: Vec<_> = values
             .into_iter()
             .filter_map(|(name, value)| Some(format!("-f{name}={}", value?)))
+            .chain(switches.into_iter().filter_map(switch))
             .collect();
         flags
             .iter()

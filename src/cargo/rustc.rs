@@ -8,7 +8,10 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
+use tailor_model::fp::elementary::Elementary;
+use tailor_model::fp::{self, Format};
+use tailor_model::options::{self, Options};
 
 use super::archive;
 use crate::profile::Stage;
@@ -57,8 +60,41 @@ impl Unit {
         };
         self.0.retain(|argument| !argument.to_str().is_some_and(is_lto));
         // Unoptimized code stays an ordinary object, so that it can be debugged.
-        if self.value("-Copt-level").is_some_and(|level| level != "0") {
+        if self.is_optimized() {
             self.0.push("-Clinker-plugin-lto".into());
+        }
+    }
+
+    fn is_optimized(&self) -> bool {
+        self.value("-Copt-level").is_some_and(|level| level != "0")
+    }
+
+    /// Keeps rustc's LLVM from folding or rewriting the calls that `-fcorrect-libm` is to round.
+    fn hold_libm_calls(&mut self) {
+        let symbols = Elementary::ALL.iter().flat_map(|function| {
+            let intrinsic = |bits| format!("llvm.{}.f{bits}", function.name);
+            [
+                function.symbol(Format::Float),
+                function.symbol(Format::Double),
+                intrinsic(32),
+                intrinsic(64),
+            ]
+        });
+        let held: Vec<_> =
+            symbols.map(|name| format!("-force-attribute={name}:nobuiltin")).collect();
+        self.0.push(format!("-Cllvm-args={}", held.join(" ")).into());
+    }
+
+    /// The passes never see such a crate.
+    fn warn_of_unoptimized(&self, options: &fp::Options) {
+        let flags =
+            [(options.vector_sums, "-fvector-sums"), (options.correct_libm, "-fcorrect-libm")];
+        let is_users = env::var_os("CARGO_PRIMARY_PACKAGE").is_some() && !self.is_optimized();
+        for (_, flag) in flags.into_iter().filter(|&(is_on, _)| is_on && is_users) {
+            let name = self.value("--crate-name").unwrap_or_default();
+            eprintln!(
+                "warning: {flag} does not reach '{name}' at opt-level 0, so results differ from a release build's"
+            );
         }
     }
 
@@ -96,6 +132,12 @@ pub fn run(given: Vec<OsString>) -> Result<ExitCode> {
     let fingerprint = env::var(FINGERPRINT).unwrap_or_default();
     unit.defer_to_linker();
     unit.cache_links(&fingerprint);
+    let options =
+        Options::decode(&env::var(options::VARIABLE).unwrap_or_default()).map_err(Error::msg)?;
+    unit.warn_of_unoptimized(&options.fp);
+    if options.fp.correct_libm {
+        unit.hold_libm_calls();
+    }
     rustc
         .args(&unit.0)
         .args(link_flags(&target)?)

@@ -13,6 +13,10 @@ use crate::opt::{read_input, stock_form};
 use crate::plugins::ROUNDING_HEADER;
 
 pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
+    if invocation.options.fp.vector_sums {
+        // This has -O0 mark the lifetimes of variables too, so that every level finds the same sums.
+        invocation.add_to_front_end(["-fsanitize-address-use-after-scope".into()]);
+    }
     prepare_sources(invocation)?;
     translate_ir_inputs(invocation)
 }

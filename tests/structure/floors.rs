@@ -11,7 +11,7 @@ const FLOORS: &[&[&str]] = &[
     &["pass"],
     &["family", "abi"],
     &["intake", "fp", "queries", "packs"],
-    &["options"],
+    &["options", "sums", "libm"],
     &["cloning"],
     &["reparse", "opencl"],
     &["pipeline"],

@@ -4,6 +4,7 @@ mod alias;
 mod cpp;
 #[cfg(feature = "headers")]
 mod headers;
+mod make;
 
 use std::env;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ pub use alias::add_alias;
 pub use cpp::CppLibrary;
 #[cfg(feature = "headers")]
 pub use headers::{declare_for_cpp, write_header};
+pub use make::{archive, files, in_parallel, is_stale};
 
 /// The one major version of LLVM whose C++ interfaces the bridge is written against.
 pub const LLVM_MAJOR: &str = "22";

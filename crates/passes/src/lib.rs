@@ -9,7 +9,9 @@ mod reparse;
 
 mod cloning;
 
+mod libm;
 mod options;
+mod sums;
 
 mod fp;
 mod intake;

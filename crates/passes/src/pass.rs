@@ -151,6 +151,14 @@ impl<'a, 'm> Context<'a, 'm> {
         self.host.run_function_passes(function, pipeline).expect("a fixed pipeline parses");
     }
 
+    /// The same, on an `optnone` function too.
+    pub fn run_regardless(&self, function: Function<'m>, pipeline: &'static str) {
+        let optnone = function.attributes().get("optnone");
+        function.attributes().remove("optnone");
+        self.run(function, pipeline);
+        optnone.inspect(|&attribute| function.attributes().insert(attribute));
+    }
+
     /// Runs tailor's passes of a hook, for a pass that inlines or vectorizes by itself.
     pub fn run_stage(&self, hook: Hook, function: Function<'m>) {
         for pass in (self.stages)(hook) {

@@ -7,7 +7,7 @@ use tailor_llvm::pass::{Hook, Host, Plugin, Sectioning, Unit};
 use tailor_llvm::{Function, Module};
 
 use crate::pass::{self, Context, FunctionPass, Pass, When};
-use crate::{abi, cloning, fp, intake, opencl, options, packs, queries, reparse};
+use crate::{abi, cloning, fp, intake, libm, opencl, options, packs, queries, reparse, sums};
 
 /// Before LLVM simplifies and inlines.
 const START: &[Pass] = &[
@@ -20,6 +20,7 @@ const START: &[Pass] = &[
     queries::CHECK_FEATURES,
     // Settle what each operation means, so that every clone inherits it.
     fp::LIFT,
+    fp::CLAIM_LIBM,
     fp::SPLIT_MULADD,
     fp::COMMIT,
     fp::PREPARE,
@@ -27,6 +28,7 @@ const START: &[Pass] = &[
     opencl::KERNELS,
     fp::SPLIT_CONTRACTIONS,
     queries::LIFT,
+    sums::MARK,
     // Clone what the user asked for.
     reparse::MERGE,
     cloning::MARKED,
@@ -41,7 +43,7 @@ const AFTER_INLINING: &[FunctionPass] = &[fp::SETTLE, fp::PROTECT];
 
 /// On each function, after each run of instcombine.
 const PEEPHOLE: &[FunctionPass] =
-    &[fp::INFER, fp::SIMPLIFY, fp::ALGEBRA, fp::MERGE, fp::HOIST, fp::ENCOURAGE];
+    &[fp::INFER, fp::SIMPLIFY, fp::ALGEBRA, fp::MERGE, fp::HOIST, fp::ENCOURAGE, sums::SHORTEN];
 
 /// After inlining, before LLVM vectorizes.
 const EARLY: &[Pass] = &[
@@ -52,10 +54,13 @@ const EARLY: &[Pass] = &[
     // Clone the rest.
     reparse::TUNE,
     cloning::POSTPONED,
-    cloning::ROOTS,
+    sums::ADVISE,
+    sums::SETTLE,
+    cloning::ERRNO,
     cloning::JOURNAL,
     cloning::SIMPLIFY,
     cloning::AUTOMATIC,
+    sums::EXPAND,
     // Let each function use what its target offers.
     queries::FOLD,
     cloning::INLINE,
@@ -91,6 +96,7 @@ const LAST: &[Pass] = &[
     fp::SEPARATE_PRODUCTS,
     cloning::FINISH,
     cloning::ANNOUNCE,
+    libm::LINK,
     queries::LOWER,
 ];
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use object::{
     Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
 };
+use tailor_model::ir::Routine;
 use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::target::DEFAULT;
 
@@ -51,7 +52,8 @@ impl<'d> Code<'d> {
     }
 
     pub fn is_exempt(&self, address: u64) -> bool {
-        self.exempt.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
+        self.name.starts_with(Routine::FUSED_SECTIONS)
+            || self.exempt.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
     }
 
     pub fn function_at(&self, address: u64) -> Option<&'d str> {

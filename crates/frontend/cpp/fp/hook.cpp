@@ -40,11 +40,17 @@ struct RoundPragma : PragmaHandler {
   }
 };
 
+/// What the file has anywhere.
+struct Pragmas {
+  bool TurnAccessOn = false;
+  bool MayOrderSums = false;
+};
+
 class Consumer : public SemaConsumer, ASTMutationListener {
   RawFile &File;
   CompilerInstance &Compiler;
   WrittenModes &Modes;
-  const bool &HasAccess;
+  const Pragmas &Seen;
   std::optional<ConstantRounding> Constants;
   std::optional<FloatChecker> Checker;
   std::optional<FloatRewriter> Rewriter;
@@ -58,7 +64,9 @@ class Consumer : public SemaConsumer, ASTMutationListener {
   bool needsRewriting() {
     FPOptions Defaults(Compiler.getLangOpts());
     bool MayTighten = File.UsesOptions && (Defaults.getNoHonorNaNs() || Defaults.getNoHonorInfs());
-    return Modes.hasPragmas() || Defaults.isFPConstrained() || MayTighten;
+    bool MayOrder = (Seen.MayOrderSums || Compiler.getASTContext().getExternalSource()) &&
+                    tailor_fp_reorders_sums();
+    return Modes.hasPragmas() || Defaults.isFPConstrained() || MayTighten || MayOrder;
   }
 
   /// Most declarations have nothing to rewrite or check, and then cost nothing.
@@ -161,19 +169,18 @@ class Consumer : public SemaConsumer, ASTMutationListener {
   void HandleTranslationUnit(ASTContext &) override {
     if (Compiler.getDiagnostics().hasUncompilableErrorOccurred())
       return;
-    Checker->finish(HasAccess);
+    Checker->finish(Seen.TurnAccessOn);
     Modes.save();
   }
 
 public:
-  Consumer(RawFile &File, WrittenModes &Modes, const bool &HasAccess)
-      : File(File), Compiler(*File.Compiler), Modes(Modes), HasAccess(HasAccess) {}
+  Consumer(RawFile &File, WrittenModes &Modes, const Pragmas &Seen)
+      : File(File), Compiler(*File.Compiler), Modes(Modes), Seen(Seen) {}
 };
 
 class FloatingPoint : public FileHook {
   WrittenModes Modes{File};
-  /// Whether the file turns on FENV_ACCESS anywhere.
-  bool HasAccess = false;
+  Pragmas Seen;
   RoundPragma Handler;
 
   /// Under -E, nothing follows the pragma, which is only printed.
@@ -189,7 +196,8 @@ public:
   void watch(Token &Next) override {
     if (Next.is(tok::numeric_constant) && mayHaveMode())
       spellLimitExactly(File.PP, Next);
-    HasAccess |= turnsAccessOn(Next);
+    Seen.TurnAccessOn |= turnsAccessOn(Next);
+    Seen.MayOrderSums |= Next.isOneOf(tok::annot_pragma_fp, tok::annot_pragma_float_control);
     if (File.Compiler && File.Compiler->hasSema())
       Modes.watch(Next);
   }
@@ -201,7 +209,7 @@ public:
     if (Language.getDefaultFPContractMode() == LangOptions::FPM_Fast)
       Language.setDefaultFPContractMode(LangOptions::FPM_FastHonorPragmas);
     replaceStandardPragma(File.PP, Handler);
-    return std::make_unique<Consumer>(File, Modes, HasAccess);
+    return std::make_unique<Consumer>(File, Modes, Seen);
   }
 };
 

@@ -64,6 +64,14 @@ bool mayContract(const Expr *E, FPOptions Options) {
          (MayBeProduct(Sum->getLHS()) || MayBeProduct(Sum->getRHS()));
 }
 
+/// Whether a pragma says of an addition that it may not be reassociated.
+bool isOrderedAddition(const Stmt *S) {
+  auto *Sum = dyn_cast<BinaryOperator>(S);
+  return Sum && Sum->getFPFeatures().hasAllowFPReassociateOverride() &&
+         !Sum->getFPFeatures().getAllowFPReassociateOverride() && isFloating(Sum->getType()) &&
+         llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, Sum->getOpcode());
+}
+
 /// Where a default value's code starts.
 Expr *rootOf(Expr *Default) {
   while (isa<ExprWithCleanups>(Default) || defaultValue(Default))
@@ -110,6 +118,9 @@ Stmt *FloatRewriter::visit(Stmt *S, Scope Around) {
     visitWithin(E, Here, Begin);
     S = surround(Begin, cast<Expr>(S), names::FpRegionEnd);
   }
+  if (isOrderedAddition(Own) && tailor_fp_reorders_sums())
+    Made.insert(S = between(Context, Markers.call(names::OrderedAddition, E->getExprLoc()),
+                            cast<Expr>(S), nullptr));
   return Call ? announce(cast<Expr>(S), Call, Here.Options) : S;
 }
 

@@ -75,6 +75,11 @@ extern "C" fn tailor_fp_note_precise(function: Function, assumed: u32) {
     contain(|| function.record(names::PRECISE, &FastMath::from_bits_truncate(assumed)))
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn tailor_fp_reorders_sums() -> bool {
+    contain(|| tailor_passes::options().is_ok_and(|options| options.fp.vector_sums))
+}
+
 /// The function whose call says that its argument is a wrapper.
 #[unsafe(no_mangle)]
 extern "C" fn tailor_fp_wrapper_marker(symbol: Sink) {

@@ -1,4 +1,4 @@
-// Effects on the memory that IR cannot address, where LLVM keeps the floating-point environment.
+// Effects on memory, most of all on what IR cannot address: the floating-point environment.
 #include "bridge.h"
 
 using namespace llvm;
@@ -23,6 +23,14 @@ void tailor_allow_hidden_access(LLVMValueRef Owner, HiddenAccess Access) {
 
 void tailor_set_only_hidden_access(LLVMValueRef Fn, HiddenAccess Access) {
   unwrap<Function>(Fn)->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo(Access)));
+}
+
+void tailor_set_only_argument_access(LLVMValueRef Fn) {
+  unwrap<Function>(Fn)->setMemoryEffects(MemoryEffects::argMemOnly());
+}
+
+void tailor_set_only_errno_write(LLVMValueRef Fn) {
+  unwrap<Function>(Fn)->setMemoryEffects(MemoryEffects::errnoMemOnly(ModRefInfo::Mod));
 }
 
 } // namespace tailor

@@ -22,6 +22,10 @@ void tailor_keep_symbols(LLVMModuleRef Mod, LLVMValueRef *Globals, size_t Count)
   appendToCompilerUsed(*unwrap(Mod), ArrayRef(unwrap<GlobalValue>(Globals, Count), Count));
 }
 
+void tailor_retain_symbol(LLVMModuleRef Mod, LLVMValueRef Global) {
+  appendToUsed(*unwrap(Mod), unwrap<GlobalValue>(Global));
+}
+
 bool tailor_verify_module(LLVMModuleRef Mod, Sink Error) {
   std::string Text;
   raw_string_ostream Stream(Text);

@@ -1,4 +1,4 @@
-//! Effects on the memory that IR cannot address, where LLVM keeps the floating-point environment.
+//! Effects on memory, most of all on what IR cannot address: the floating-point environment.
 
 use llvm_sys::prelude::*;
 
@@ -8,6 +8,8 @@ unsafe extern "C" {
     fn tailor_hidden_access(owner: LLVMValueRef) -> HiddenAccess;
     fn tailor_allow_hidden_access(owner: LLVMValueRef, access: HiddenAccess);
     fn tailor_set_only_hidden_access(function: LLVMValueRef, access: HiddenAccess);
+    fn tailor_set_only_argument_access(function: LLVMValueRef);
+    fn tailor_set_only_errno_write(function: LLVMValueRef);
 }
 
 /// LLVM's `ModRefInfo` for `inaccessiblemem`.
@@ -43,6 +45,16 @@ impl Function<'_> {
     /// Says that `access` is this function's only effect on memory.
     pub fn set_only_hidden_access(self, access: HiddenAccess) {
         unsafe { tailor_set_only_hidden_access(self.0, access) }
+    }
+
+    /// Says that this function touches only what its arguments point to.
+    pub fn set_only_argument_access(self) {
+        unsafe { tailor_set_only_argument_access(self.0) }
+    }
+
+    /// Says that this function's only effect on memory is to set `errno`.
+    pub fn set_only_errno_write(self) {
+        unsafe { tailor_set_only_errno_write(self.0) }
     }
 }
 

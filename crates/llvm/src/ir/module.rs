@@ -16,6 +16,7 @@ unsafe extern "C" {
         counters: &mut u32,
         is_sampled: &mut bool,
     ) -> bool;
+    fn tailor_retain_symbol(module: LLVMModuleRef, global: LLVMValueRef);
     fn tailor_keep_symbols(module: LLVMModuleRef, globals: *mut LLVMValueRef, count: usize);
     fn tailor_verify_module(module: LLVMModuleRef, error: Sink) -> bool;
     fn tailor_strip_constant_offset(
@@ -109,6 +110,11 @@ impl<'m> Module<'m> {
         if !globals.is_empty() {
             unsafe { tailor_keep_symbols(self.0, raw_array(globals), globals.len()) }
         }
+    }
+
+    /// Keeps the linker from collecting it, too.
+    pub fn retain(self, global: Global<'m>) {
+        unsafe { tailor_retain_symbol(self.0, global.0) }
     }
 
     /// Adds a line to the module's top-level assembly.

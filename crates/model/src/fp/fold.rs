@@ -112,10 +112,15 @@ pub fn fold(
     result: Scalar,
     mode: Option<Rounding>,
 ) -> Option<Folded> {
-    if let Some(mode) = mode {
-        return evaluate(op, operands, result, mode);
+    match mode {
+        Some(mode) => evaluate(op, operands, result, mode),
+        None => agreed(Rounding::ALL.map(|mode| evaluate(op, operands, result, mode))),
     }
-    let mut results = Rounding::ALL.into_iter().map(|mode| evaluate(op, operands, result, mode));
+}
+
+/// The result that several modes all give.
+pub fn agreed(results: impl IntoIterator<Item = Option<Folded>>) -> Option<Folded> {
+    let mut results = results.into_iter();
     let first = results.next()??;
     results.all(|other| other == Some(first)).then_some(first)
 }

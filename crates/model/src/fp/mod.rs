@@ -1,5 +1,6 @@
 //! Floating-point environments: what they say, what they allow, and how they are written.
 
+pub mod elementary;
 pub(crate) mod env;
 pub mod exact;
 mod flags;
@@ -21,6 +22,10 @@ pub use rules::Effects;
 pub struct Options {
     /// Every operation quiets a signaling NaN.
     pub signaling_nans: bool,
+    /// The elementary functions are correctly rounded.
+    pub correct_libm: bool,
+    /// Sums in loops take an order that vectorizes.
+    pub vector_sums: bool,
     /// Do not warn of `<fenv.h>` calls that the file's flags and pragmas leave undefined.
     pub allow_undeclared_access: bool,
     /// Do not warn of library code that a constant rounding mode does not reach.
@@ -33,6 +38,10 @@ impl Options {
         match argument {
             "-fsignaling-nans" => self.signaling_nans = true,
             "-fno-signaling-nans" => self.signaling_nans = false,
+            "-fcorrect-libm" => self.correct_libm = true,
+            "-fno-correct-libm" => self.correct_libm = false,
+            "-fvector-sums" => self.vector_sums = true,
+            "-fno-vector-sums" => self.vector_sums = false,
             "-Wfenv-access" => self.allow_undeclared_access = false,
             "-Wno-fenv-access" => self.allow_undeclared_access = true,
             "-Wfenv-round" => self.allow_unreached_code = false,

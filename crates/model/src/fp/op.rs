@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::elementary::Elementary;
+
 /// A binary floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -114,6 +116,8 @@ macro_rules! operations {
             Compare { predicate: Predicate, signaling: bool },
             /// `llvm.is.fpclass` with this mask. It raises nothing, but LLVM would turn it into a comparison that does.
             Class(u16),
+            /// A correctly rounded function. LLVM has no plain form of it.
+            Correct(Elementary),
             /// Any other intrinsic, by its full name. Only its environment is known.
             Other(String),
         }
@@ -122,7 +126,7 @@ macro_rules! operations {
             fn row(&self) -> Option<(&'static str, Kind, Rounds, Overloads)> {
                 match self {
                     $(Self::$variant => Some(($name, Kind::$kind, Rounds::$rounds, Overloads::$overloads)),)*
-                    Self::Compare { .. } | Self::Class(_) | Self::Other(_) => None,
+                    Self::Compare { .. } | Self::Class(_) | Self::Correct(_) | Self::Other(_) => None,
                 }
             }
 
@@ -246,6 +250,7 @@ impl Op {
     pub fn from_name(name: &str) -> Option<Self> {
         match name.split_once('.') {
             Some(("llvm", _)) => Some(Self::Other(name.to_owned())),
+            Some(("correct", name)) => Elementary::named(name).map(Self::Correct),
             Some(("class", mask)) => mask.parse().ok().map(Self::Class),
             Some((kind, predicate)) => Some(Self::Compare {
                 predicate: Predicate::from_name(predicate)?,
@@ -263,7 +268,8 @@ impl Op {
 
     /// Whether the rounding mode can change the result, for some types.
     pub fn rounds(&self) -> bool {
-        matches!(self, Self::Other(_)) || self.row().is_some_and(|row| row.2 == Rounds::Yes)
+        matches!(self, Self::Correct(_) | Self::Other(_))
+            || self.row().is_some_and(|row| row.2 == Rounds::Yes)
     }
 
     /// Whether its constrained intrinsic has a rounding operand.
@@ -280,7 +286,9 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            Powi | Pow
+            Correct(_)
+                | Powi
+                | Pow
                 | Exp
                 | Exp2
                 | Log
@@ -330,6 +338,7 @@ impl fmt::Display for Op {
                 write!(f, "{}.{}", if *signaling { "fcmps" } else { "fcmp" }, predicate.name())
             }
             Self::Class(mask) => write!(f, "class.{mask}"),
+            Self::Correct(function) => write!(f, "correct.{}", function.name),
             Self::Other(name) => f.write_str(name),
             _ => f.write_str(self.row().map_or("", |row| row.0)),
         }

@@ -3,12 +3,14 @@
 
 pub mod names;
 mod request;
+mod routine;
 mod spelling;
 pub mod text;
 
 use std::marker::PhantomData;
 
 pub use request::{Need, Request};
+pub use routine::Routine;
 pub use spelling::Spelled;
 
 macro_rules! kinds {

@@ -2,7 +2,7 @@
 //! change. The front end's C++ gets them in a generated header.
 
 use super::text::FpMemory;
-use super::{Attachment, Fact, ModuleFlag, Need, Prefix, Request, Section, Symbol};
+use super::{Attachment, Fact, ModuleFlag, Need, Prefix, Request, Routine, Section, Symbol};
 use crate::fp::{Env, FastMath, FunctionEnv, Op};
 use crate::function_options::Origin;
 
@@ -202,6 +202,28 @@ names! {
     STAGED_LOOP: Attachment = "tailor.loop.staged";
     /// An `fma` stands for a multiply-add that need not be fused.
     OPTIONAL_FUSION: Attachment = "tailor.fmuladd";
+
+    // Correctly rounded functions
+
+    /// Takes the result and the operands of the function that the rest names, and sets `errno` as that would.
+    ERRNO_CHECK: Prefix<String> = "llvm.tailor.errno.";
+    /// The same, once a result is known to be unusual.
+    ERRNO_SETTER: Prefix<String> = "tailor.errno.";
+    /// Stands for a function of the C library whose address is taken.
+    LIBM_ADDRESS: Prefix<String> = "__tailor_libm_";
+    /// A routine that the object has yet to be given.
+    LIBM_ROUTINE: Prefix<Routine> = "tailor.libm.";
+
+    // Sums
+
+    /// The front end calls this before an addition that a pragma keeps in its place.
+    ORDERED_ADDITION: Symbol = "tailor.ordered";
+    /// It is decided which of the function's loops are sums.
+    SUMS_DECIDED: Fact = "tailor-sums-decided";
+    /// A call of such a function starts a sum, adds to it or ends it.
+    SUM: Prefix<String> = "llvm.tailor.sum.";
+    /// A loop's hint: it is kept from being unrolled only for its sums.
+    SUMMING_LOOP: Attachment = "tailor.loop.summing";
 }
 
 /// What asks for a function to be cloned.

@@ -3,6 +3,7 @@
 use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence};
 
 use crate::ir::{Facts, hints, names};
+use crate::sums;
 
 /// A loop that runs fewer times than this fills no wide vector.
 const MIN_TRIPS: u32 = 4;
@@ -64,7 +65,9 @@ pub fn only_copies(at: Loop) -> bool {
 /// Whether the loop has a count, and each value that it carries can be carried in lanes.
 pub fn has_lanes(at: Loop) -> bool {
     use Recurrence::*;
-    let is_carried = |(_, kind)| matches!(kind, Induction | Reduction | Extremum | Delayed);
+    let is_carried = |(phi, kind)| {
+        matches!(kind, Induction | Reduction | Extremum | Delayed) || sums::is_carried(phi)
+    };
     (at.is_countable() || at.max_trips().is_some_and(|trips| trips <= MAX_SEARCH))
         && at.max_trips().is_none_or(|trips| trips >= MIN_TRIPS)
         && at.recurrences().into_iter().all(is_carried)

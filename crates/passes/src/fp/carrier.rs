@@ -91,7 +91,8 @@ fn declare_as<'m>(
 ) -> Function<'m> {
     let Effects { ordered, observed, speculatable, will_return } =
         operation.env.effects(operation.rounds(), function);
-    let speculatable = speculatable && !observed;
+    // LLVM would take a function for one instruction, and compute it where it is not needed.
+    let speculatable = speculatable && !observed && !operation.is_correct();
     let own_flags = (!operation.ty.scalar().is_float() && operation.flags != FastMath::empty())
         .then_some(operation.flags);
 

@@ -20,7 +20,7 @@ pub fn run(cx: &Context) {
         carrier::set_status_anchor(function, false);
         let function_env = function_env::of(function);
         for inst in function.insts().collect::<Vec<_>>() {
-            if let Some(operation) = carrier::read(inst) {
+            if let Some(operation) = carrier::read(inst).filter(|it| !it.is_correct()) {
                 let plain = Emitter::before(inst).plain(&operation);
                 respell(inst, plain);
                 annotate(plain, &operation);

@@ -8,6 +8,7 @@ mod algebra;
 mod calls;
 mod carrier;
 mod contraction;
+mod correct;
 mod export;
 mod flags;
 mod function_env;
@@ -28,16 +29,19 @@ mod wrappers;
 
 use tailor_llvm::Function;
 
+pub use self::carrier::is_carrier;
 pub use self::contraction::{
     PIN as PIN_CONTRACTIONS, SEPARATE as SEPARATE_PRODUCTS, SPLIT as SPLIT_CONTRACTIONS,
     by_target as contract_by_target, has_ordered_sum, pin_all as pin_contractions,
     split as split_contraction,
 };
+pub use self::correct::{CLAIM as CLAIM_LIBM, errno};
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE};
 pub use self::lower::cost::cost;
 pub use self::lower::{PASS as LOWER, SPLIT_MULADD, STAGES};
 pub use self::operation::number;
+pub use self::regions::erase_marker;
 pub use self::wrappers::Wrappers;
 use crate::pass::{Context, FunctionPass, Pass, When};
 
@@ -72,7 +76,7 @@ pub const WIDEN_ALL: Pass = Pass {
     when: When::Finishing,
     run: |cx| {
         if carrier::in_use(cx.module) {
-            run_on_all(cx, &[WIDEN]);
+            cx.module.definitions().into_iter().for_each(|it| _ = widen::for_any_target(cx, it));
         }
     },
 };

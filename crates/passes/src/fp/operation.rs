@@ -137,9 +137,15 @@ impl<'m> Operation<'m> {
         self.op.rounds() && !(fits && matches!(self.op, Op::FromSigned | Op::FromUnsigned))
     }
 
+    pub fn is_correct(&self) -> bool {
+        matches!(self.op, Op::Correct(_))
+    }
+
     pub fn may_be_plain(&self, function: &FunctionEnv) -> bool {
         let is_nearest = self.env.dynamic_rounding == Some(Rounding::ToNearest);
-        self.env.may_be_plain(self.rounds(), function) && (is_nearest || !self.expansion_rounds())
+        !self.is_correct()
+            && self.env.may_be_plain(self.rounds(), function)
+            && (is_nearest || !self.expansion_rounds())
     }
 
     /// Whether the operation is exact, and yet a back end's code for it is right only when rounding to nearest.

@@ -32,6 +32,14 @@ pub fn apply(cx: &Context) {
     markers.into_iter().for_each(|marker| _ = marker.erase_if_unused());
 }
 
+/// The front end hides a marker from constant evaluation in an assumption that says nothing.
+pub fn erase_marker(marker: Inst) {
+    let is_empty = |next: &Inst| {
+        next.intrinsic_name() == Some("llvm.assume") && next.operand(0).as_u64() == Some(1)
+    };
+    marker.next().filter(is_empty).into_iter().chain([marker]).for_each(Inst::erase);
+}
+
 struct Regions<'a, 'c, 'm> {
     cx: &'a Context<'c, 'm>,
     /// What each marker asks for. The one that ends a region asks for nothing.
@@ -65,13 +73,7 @@ impl<'m> Regions<'_, '_, 'm> {
             }
             true
         });
-        for marker in markers {
-            // The front end hides a marker from constant evaluation in an assumption that says nothing.
-            let is_empty = |next: &Inst| {
-                next.intrinsic_name() == Some("llvm.assume") && next.operand(0).as_u64() == Some(1)
-            };
-            marker.next().filter(is_empty).into_iter().chain([marker]).for_each(Inst::erase);
-        }
+        markers.into_iter().for_each(erase_marker);
     }
 
     /// The instructions from a marker to the next.

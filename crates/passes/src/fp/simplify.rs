@@ -5,7 +5,7 @@ use tailor_model::fp::fold::{Constant, class_test, fold};
 use tailor_model::fp::{FastMath, FunctionEnv, Op, Predicate, Rounding, library};
 
 use super::operation::{Emitter, Operation, constant, negated, number, replace, scalar};
-use super::{calls, carrier, function_env, is_optimizable, settle};
+use super::{calls, carrier, correct, function_env, is_optimizable, settle};
 use crate::pass::Context;
 
 pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
@@ -15,7 +15,7 @@ pub fn run<'m>(_: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let env = function_env::of(function);
     let mut changed = env != FunctionEnv::DEFAULT && carry_new_operations(function, &env);
     for call in function.calls().collect::<Vec<_>>() {
-        changed |= fold_power(call).is_some();
+        changed |= fold_power(call).is_some() || correct::errno::drop_if_idle(call);
     }
     loop {
         let carriers: Vec<Inst> =
@@ -104,7 +104,10 @@ fn simplify(inst: Inst, function: &FunctionEnv) -> bool {
 /// The value of an operation on constants, and whether it raises an exception.
 pub fn folded<'m>(operation: &Operation<'m>, mode: Option<Rounding>) -> Option<(Value<'m>, bool)> {
     let result = scalar(operation.ty)?;
-    let evaluate = |operands: Option<Vec<Constant>>| fold(&operation.op, &operands?, result, mode);
+    let evaluate = |operands: Option<Vec<Constant>>| match operation.op {
+        Op::Correct(function) => correct::fold(function, &operands?, mode),
+        _ => fold(&operation.op, &operands?, result, mode),
+    };
     let Some(lanes) = operation.ty.fixed_lanes() else {
         let folded =
             evaluate(operation.operands.iter().map(|&operand| constant(operand)).collect())?;
@@ -195,6 +198,7 @@ fn cheaper<'m>(
 ) -> Option<Operation<'m>> {
     let same = |op, operands: &[Value<'m>]| Some(operation.with(op, operands, operation.ty));
     match (&operation.op, &*operation.operands) {
+        (Op::Correct(_), _) => correct::cheaper(operation),
         (Op::NearbyInt, operands) => same(Op::round_to_integer(mode?), operands),
         (Op::Rint, operands) if !operation.env.strict_except => {
             same(Op::round_to_integer(mode?), operands)

@@ -6,7 +6,7 @@ use tailor_llvm::{Block, Builder, Function, Inst, Loop, Opcode, Value};
 use tailor_model::fp::{Format, Op};
 
 use super::operation::{Emitter, Operation, number, replace};
-use super::{carrier, function_env, is_optimizable};
+use super::{carrier, correct, function_env, is_optimizable};
 use crate::ir::{Symbols, hints, names};
 use crate::pass::Context;
 
@@ -17,6 +17,19 @@ const SHORT_LOOP: usize = 8;
 const MANY_TRIPS: u32 = 128;
 
 pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    offer(cx, function, || correct::routine_bits(cx, function).is_some())
+}
+
+/// The same, as if the function had a target with vector routines. One of its clones may.
+pub fn for_any_target<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
+    offer(cx, function, || true)
+}
+
+fn offer<'m>(
+    cx: &Context<'_, 'm>,
+    function: Function<'m>,
+    has_routines: impl Fn() -> bool,
+) -> bool {
     if !is_optimizable(function) {
         return false;
     }
@@ -26,6 +39,8 @@ pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     for (inst, operation) in carrier::all(function) {
         let Some(scalar) = inst.callee() else { continue };
         if !has_lanes(&operation)
+            || (operation.is_correct()
+                && !(operation.env.may_add_exceptions(&env) && has_routines()))
             || beside_frexp.contains(&inst.block())
             || !operation.env.may_vectorize(module.has_flag(names::UNORDERED_TRAPS))
         {
@@ -70,7 +85,9 @@ fn loops_with_frexp<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> HashSet
 /// The vectorizer prices a carrier as a call, and so never finds a loop of them short enough to interleave.
 pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let is_wide = |inst: &Inst| {
-        inst.is_call() && inst.attributes().has(VARIANTS) && carrier::is_carrier(*inst)
+        inst.is_call()
+            && inst.attributes().has(VARIANTS)
+            && carrier::read(*inst).is_some_and(|it| !it.is_correct())
     };
     if !is_optimizable(function)
         || cx.host.size_level() > 0
@@ -122,7 +139,8 @@ pub fn unmask(function: Function) -> bool {
         let Some(mut operation) = carrier::read_masked(inst) else { continue };
         let Some(mask) = operation.operands.pop() else { continue };
         let emitter = Emitter::before(inst);
-        if !operation.env.may_add_exceptions(&emitter.function_env) {
+        // A vector routine is slow for what an idle lane may hold.
+        if operation.is_correct() || !operation.env.may_add_exceptions(&emitter.function_env) {
             operation
                 .operands
                 .iter_mut()

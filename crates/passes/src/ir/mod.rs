@@ -11,7 +11,7 @@ pub mod weights;
 
 pub use access::{Attached, Facts, Named, Symbols};
 pub use function::{
-    is_cloned, is_dispatcher, is_emitted, is_freestanding, is_marked, is_opencl, is_raised,
-    readable, structors, users_of,
+    add_detour, add_variable, declare_quiet, is_cloned, is_dispatcher, is_emitted, is_freestanding,
+    is_marked, is_opencl, is_raised, readable, structors, users_of,
 };
 pub use tailor_model::ir::names;

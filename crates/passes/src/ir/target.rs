@@ -10,6 +10,14 @@ const LEGAL_WIDTH: &str = "min-legal-vector-width";
 
 pub const ATTRIBUTES: [&str; 4] = [CPU, FEATURES, TUNING, PREFERRED_WIDTH];
 
+/// The attributes that protect all of a program's branches and returns.
+pub const PROTECTIONS: [&str; 4] = [
+    "fn_ret_thunk_extern",
+    "branch-target-enforcement",
+    "sign-return-address",
+    "sign-return-address-key",
+];
+
 pub fn cpu(function: Function) -> Option<String> {
     function.attributes().text(CPU)
 }
@@ -50,6 +58,12 @@ pub fn set_tuning(function: Function, cpu: &str) {
 
 pub fn has_preferred_width(function: Function) -> bool {
     function.attributes().has(PREFERRED_WIDTH)
+}
+
+/// Whether the function's own tuning asks for narrower vectors.
+pub fn shuns_width(function: Function, bits: u32) -> bool {
+    let preferred = function.attributes().text(PREFERRED_WIDTH);
+    preferred.and_then(|text| text.parse::<u32>().ok()).is_some_and(|preferred| preferred < bits)
 }
 
 pub fn set_preferred_width(function: Function, bits: &str) {

@@ -9,6 +9,7 @@ use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
 use tailor_model::stable_hash;
 
 use crate::arch::Machine;
+use crate::ir::target::PROTECTIONS;
 use crate::ir::{is_freestanding, target, users_of};
 use crate::pass::Context;
 
@@ -25,14 +26,6 @@ const CONSTRAINTS: [&str; 8] = [
     "+fix-cortex",
     "+strict-align",
     "+execute-only",
-];
-
-/// The attributes that protect all of a program's branches and returns.
-const PROTECTIONS: [&str; 4] = [
-    "fn_ret_thunk_extern",
-    "branch-target-enforcement",
-    "sign-return-address",
-    "sign-return-address-key",
 ];
 
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ use tailor_llvm::{Function, Inst, Loop, Metadata, Opcode, Recurrence};
 
 use crate::ir::hints;
 use crate::pass::Context;
+use crate::sums;
 
 /// Whether the hints let LLVM reorder sums.
 pub fn licenses(hints: &[Metadata]) -> bool {
@@ -29,7 +30,9 @@ pub fn is_suspect<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
 
 pub fn depends_on_width(at: Loop) -> bool {
     let is_ordered = |(phi, kind): (Inst, Recurrence)| {
-        phi.ty().scalar().is_float() && !matches!(kind, Recurrence::Reduction | Recurrence::Delayed)
+        phi.ty().scalar().is_float()
+            && !sums::is_carried(phi)
+            && !matches!(kind, Recurrence::Reduction | Recurrence::Delayed)
     };
     // LLVM may yet turn a sum that is kept in memory into a phi.
     let sums_in_memory = |inst: Inst| {

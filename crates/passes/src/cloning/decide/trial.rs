@@ -11,6 +11,7 @@ use crate::cloning::tune::remainder;
 use crate::cloning::vectorizable;
 use crate::ir::{hints, weights};
 use crate::pass::Context;
+use crate::sums;
 
 /// How often a loop over words runs in a trial, unless its code or a profile says otherwise.
 const TRIPS: u32 = 512;
@@ -39,6 +40,7 @@ impl<'c, 'm> Trial<'c, 'm> {
         cx.module.quietly(|| cx.run(specimen, READY));
         // The vectorizer divides these weights among the loops that it makes.
         cx.host.analyze(specimen).loops().into_iter().for_each(assume_trips);
+        sums::expand(cx, specimen);
         let baseline = specimen.duplicate();
         vectorize(cx, baseline);
         Self { cx, machine, specimen, baseline }

@@ -1,8 +1,8 @@
 //! Reshapes loops so that vectors pay on every CPU of a level.
 
+mod errno;
 mod masked_stores;
 pub mod remainder;
-mod roots;
 
+pub use errno::ERRNO;
 pub use masked_stores::MASKED_STORES;
-pub use roots::ROOTS;

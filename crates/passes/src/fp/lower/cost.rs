@@ -10,10 +10,16 @@ use crate::pass::Context;
 const SWITCHED: u32 = 4;
 /// A library call, or a long expansion.
 const SLOW: u32 = 16;
+/// A correctly rounded function, for one number or for a register of them.
+const ROUTINE: u32 = 40;
 
 /// The cost of a carrier for each vector register, on its function's target, in the units of LLVM's cost model.
 pub fn cost(cx: &Context, inst: Inst) -> Option<u32> {
     let operation = carrier::is_carrier(inst).then(|| carrier::read_masked(inst))??;
+    if let Op::Correct(function) = operation.op {
+        let is_wide = !function.lanes(Format::Double).is_empty();
+        return Some(ROUTINE * operation.ty.fixed_lanes().filter(|_| !is_wide).unwrap_or(1));
+    }
     let target = super::target_of(cx, inst.function());
     let is_slow = match operation.op {
         Op::Fma => !operation.formats().all(|format| target.has_fma(format)),

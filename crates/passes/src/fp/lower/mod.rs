@@ -36,7 +36,7 @@ use tailor_model::fp::{Format, FunctionEnv, Op, Rounding};
 use self::need::Need;
 use self::target::Target;
 use super::operation::{Emitter, Operation, replace, respell};
-use super::{calls, carrier, function_env, inlining, simplify, widen};
+use super::{calls, carrier, correct, function_env, inlining, simplify, widen};
 use crate::ir::{Facts, names};
 use crate::pass::{Context, FunctionPass, Pass, When};
 
@@ -110,6 +110,9 @@ fn run(cx: &Context) {
         if cx.host.speed_level() > 0 {
             // Unrolling leaves constant operands behind.
             simplify::run(cx, function);
+        }
+        correct::lower(cx, function);
+        if cx.host.speed_level() > 0 {
             zip::run(function);
             pairs::run(function, &*target);
         }
@@ -121,6 +124,7 @@ fn run(cx: &Context) {
         let need = lower(cx, function, &*target, &summaries);
         summaries.insert(function, need);
     }
+    correct::errno::retire(cx.module);
     carrier::retire(cx.module);
 }
 

@@ -1,0 +1,1 @@
+// CORE-MATH includes this. tailor sets errno itself, from the result.

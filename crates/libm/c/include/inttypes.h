@@ -1,0 +1,5 @@
+#include <stdint.h>
+
+#define PRIu64 ""
+#define PRIx64 ""
+#define PRId64 ""

@@ -1,0 +1,157 @@
+//! Sets `errno` as the C library does, from a function's result and operands.
+//!
+//! A *check* is a call that stands for this while LLVM optimizes. It compares bits, so it raises no flag.
+
+use tailor_llvm::{Builder, Function, Inst, IntPredicate, Module, Opcode, Value};
+use tailor_model::fp::Op;
+use tailor_model::fp::elementary::{Elementary, Failures, read_symbol};
+
+use crate::fp::operation::{Emitter, Operation, number};
+use crate::ir::float::format;
+use crate::ir::{Facts, Named, Symbols, add_detour, declare_quiet, names, target};
+use crate::pass::Context;
+
+const EDOM: u64 = 33;
+const ERANGE: u64 = 34;
+
+/// When a call fails in either way. `None` stands for never.
+pub struct Conditions<'m> {
+    pub domain: Option<Value<'m>>,
+    pub range: Option<Value<'m>>,
+}
+
+impl<'m> Conditions<'m> {
+    pub fn any(&self, builder: &Builder<'m>) -> Value<'m> {
+        let both = self.domain.into_iter().chain(self.range);
+        both.reduce(|any, next| builder.binary(Opcode::LLVMOr, any, next)).expect("it can fail")
+    }
+}
+
+pub fn add_check<'m>(
+    emitter: &Emitter<'m>,
+    function: Elementary,
+    result: Value<'m>,
+    operands: &[Value<'m>],
+) {
+    let Some(format) = format(result.ty()).filter(|_| !function.failures.is_empty()) else {
+        return;
+    };
+    let (module, name) = (emitter.module, names::ERRNO_CHECK.symbol(&function.symbol(format)));
+    let check = module.function(&name).unwrap_or_else(|| {
+        let signature = module.void().function(&vec![result.ty(); 1 + function.operands]);
+        let check = declare_quiet(module, &name, signature);
+        check.set_only_errno_write();
+        check
+    });
+    emitter.builder.call(check, &[&[result], operands].concat());
+}
+
+/// The function whose result a call checks, if it is a check.
+pub fn checked(call: Inst) -> Option<Elementary> {
+    Elementary::named(read_symbol(&call.callee()?.spelled(names::ERRNO_CHECK)?)?.0)
+}
+
+/// The bits of a number without its sign, and those of infinity.
+fn magnitude<'m>(builder: &Builder<'m>, module: Module<'m>, value: Value<'m>) -> [Value<'m>; 2] {
+    let width = format(value.ty()).expect("a check takes numbers").bits();
+    let (ty, infinity) = (module.int(width), number(value.ty(), f64::INFINITY));
+    let bits = |value| builder.cast(Opcode::LLVMBitCast, value, ty);
+    let size = builder.binary(Opcode::LLVMAnd, bits(value), ty.constant((1 << (width - 1)) - 1));
+    [size, bits(infinity.expect("every type has an infinity"))]
+}
+
+/// `values` are the result and then the operands.
+pub fn conditions<'m>(
+    builder: &Builder<'m>,
+    module: Module<'m>,
+    function: Elementary,
+    values: &[Value<'m>],
+) -> Conditions<'m> {
+    use IntPredicate::*;
+    let sizes: Vec<_> = values.iter().map(|&it| magnitude(builder, module, it)).collect();
+    let ([result, infinity], first) = (sizes[0], sizes[1][0]);
+    let largest = builder.binary(Opcode::LLVMSub, infinity, infinity.ty().constant(1));
+    let and = |left, right| builder.binary(Opcode::LLVMAnd, left, right);
+    let or = |left, right| builder.binary(Opcode::LLVMOr, left, right);
+    let equals = |left, right| builder.compare(LLVMIntEQ, left, right);
+    let differs = |left, right| builder.compare(LLVMIntNE, left, right);
+    let operands_are = |predicate| {
+        let each = sizes[1..].iter().map(|size| builder.compare(predicate, size[0], infinity));
+        each.reduce(and).expect("a function has an operand")
+    };
+    let may = |failure| function.failures.contains(failure);
+
+    // A directed mode gives the largest number for an overflow. `pow` and `hypot` also hand it on.
+    let huge = may(Failures::HUGE).then(|| {
+        let others = sizes[1..].iter().filter(|_| function.operands > 1);
+        let is_cut = others.map(|it| differs(it[0], largest)).fold(equals(result, largest), and);
+        or(equals(result, infinity), is_cut)
+    });
+    let zero = result.ty().zero();
+    let tiny = may(Failures::TINY).then(|| and(equals(result, zero), differs(first, zero)));
+    Conditions {
+        domain: may(Failures::DOMAIN)
+            .then(|| and(builder.compare(LLVMIntSGT, result, infinity), operands_are(LLVMIntSLE))),
+        range: huge.into_iter().chain(tiny).reduce(or).map(|it| and(it, operands_are(LLVMIntSLT))),
+    }
+}
+
+/// Sets `errno` to `ERANGE` or else to `EDOM`.
+pub fn set<'m>(builder: &Builder<'m>, module: Module<'m>, is_range: Value<'m>) {
+    let (name, signature) = ("__errno_location", module.pointer().function(&[]));
+    let locate = module.function(name).unwrap_or_else(|| declare_quiet(module, name, signature));
+    let [domain, range] = [EDOM, ERANGE].map(|code| module.int(32).constant(code));
+    let place = builder.call_value(signature, locate.into(), &[]);
+    builder.store(builder.select(is_range, range, domain), *place);
+}
+
+/// Erases a check that constants pass. Like LLVM, it also spares a power that has become arithmetic.
+pub fn drop_if_idle(call: Inst) -> bool {
+    let Some(function) = checked(call) else { return false };
+    let (values, module) = (call.arguments(), call.function().module());
+    let is_idle = if values.iter().all(|value| value.as_bits().is_some()) {
+        let builder = Builder::before(call);
+        conditions(&builder, module, function, &values).any(&builder).as_u64() == Some(0)
+    } else {
+        let source = values[0].as_inst().and_then(Operation::of);
+        source.is_some_and(|source| matches!(source.op, Op::Mul | Op::Div))
+    };
+    is_idle.then(|| call.erase()).is_some()
+}
+
+/// Replaces a check by a test for an unusual result, and a call for the rest.
+pub fn lower<'m>(cx: &Context<'_, 'm>, check: Inst<'m>, function: Elementary) {
+    let (builder, module) = (Builder::before(check), check.function().module());
+    let [size, infinity] = magnitude(&builder, module, check.operand(0));
+    let less = |value, by| builder.binary(Opcode::LLVMSub, value, size.ty().constant(by));
+    let is_unusual = builder.compare(IntPredicate::LLVMIntUGE, less(size, 1), less(infinity, 2));
+    let detour = add_detour(check, is_unusual, [1, 1 << 10]);
+    check.set_callee(setter(cx, check, function));
+    check.move_before(detour);
+}
+
+fn setter<'m>(cx: &Context<'_, 'm>, check: Inst<'m>, function: Elementary) -> Function<'m> {
+    let (caller, format) = (check.function(), format(check.operand(0).ty()));
+    let symbol = function.symbol(format.expect("a check takes numbers"));
+    let (module, name) = (caller.module(), names::ERRNO_SETTER.symbol(&symbol));
+    module.function(&name).unwrap_or_else(|| {
+        let setter = declare_quiet(module, &name, check.called_signature());
+        setter.make_local();
+        cx.spell_out_target(setter);
+        setter.add_fact(names::SETTLED);
+        ["cold", "noinline"].into_iter().for_each(|name| setter.attributes().add(name));
+        for name in target::PROTECTIONS.into_iter().chain(["uwtable"]) {
+            setter.attributes().copy(name, caller.attributes());
+        }
+        let end = Builder::at_end(setter.add_block()).ret(None);
+        let builder = Builder::before(end);
+        let failed = conditions(&builder, module, function, &setter.parameters());
+        let detour = add_detour(end, failed.any(&builder), [1, 1]);
+        set(&Builder::before(detour), module, failed.range.unwrap_or(module.int(1).zero()));
+        setter
+    })
+}
+
+pub fn retire(module: Module) {
+    module.functions_under(names::ERRNO_CHECK).into_iter().for_each(|it| _ = it.erase_if_unused());
+}

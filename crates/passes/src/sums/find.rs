@@ -1,0 +1,156 @@
+//! Which values of a loop are sums. This changes no IR.
+
+use std::collections::HashSet;
+
+use tailor_llvm::{Analysis, Block, Function, Inst, Loop, Opcode, Value};
+use tailor_model::fp::Format;
+
+use crate::ir::float::format;
+use crate::ir::names;
+
+pub struct Sum<'m> {
+    pub phi: Inst<'m>,
+    /// What the loop makes of the phi: additions, and choices between their results.
+    pub chain: Vec<Inst<'m>>,
+    pub entrance: Inst<'m>,
+    pub latch: Inst<'m>,
+    /// Each exit that goes on or that uses the sum, with its phis that do.
+    pub exits: Vec<(Block<'m>, Vec<Inst<'m>>)>,
+}
+
+enum Kind<'m> {
+    Sum(Sum<'m>),
+    /// The loop adds to it, and does more with it.
+    Running,
+    Other,
+}
+
+pub fn is_summed(value: Value) -> bool {
+    !value.ty().is_vector() && matches!(format(value.ty()), Some(Format::Float | Format::Double))
+}
+
+/// The operands to which an instruction adds.
+pub fn bases(inst: Inst) -> &'static [usize] {
+    match inst.opcode() {
+        Opcode::LLVMFAdd => &[0, 1],
+        Opcode::LLVMFSub => &[0],
+        _ if inst.intrinsic_name() == Some("llvm.fmuladd") => &[2],
+        _ => &[],
+    }
+}
+
+pub fn incoming<'m>(phi: Inst<'m>, from: Block<'m>) -> Value<'m> {
+    let index = phi.incoming_blocks().iter().position(|&block| block == from);
+    phi.operand(index.expect("the block leads to the phi"))
+}
+
+/// The blocks from which a function may return.
+pub fn returning(function: Function<'_>) -> HashSet<Block<'_>> {
+    let ends =
+        |block: &Block| block.terminator().is_some_and(|end| end.opcode() == Opcode::LLVMRet);
+    let (mut open, mut seen): (Vec<_>, _) =
+        (function.blocks().filter(ends).collect(), HashSet::new());
+    while let Some(block) = open.pop() {
+        if seen.insert(block) {
+            open.extend(block.predecessors());
+        }
+    }
+    seen
+}
+
+/// The function's loops must be in LCSSA form.
+pub fn all<'m>(analysis: &Analysis<'m>, function: Function<'m>) -> Vec<Sum<'m>> {
+    let returning = returning(function);
+    analysis.loops().into_iter().flat_map(|at| in_loop(analysis, at, &returning)).collect()
+}
+
+pub fn in_loop<'m>(
+    analysis: &Analysis<'m>,
+    at: Loop<'_, 'm>,
+    returning: &HashSet<Block<'m>>,
+) -> Vec<Sum<'m>> {
+    let phis: Vec<_> = at.header().phis().filter(|&phi| is_summed(*phi)).collect();
+    if phis.is_empty() || !at.is_simplified() {
+        return Vec::new();
+    }
+    let unwinds = |block: Block| block.insts().any(|inst| inst.opcode() == Opcode::LLVMLandingPad);
+    let goes_on = |exit: Block<'m>| returning.contains(&exit) && !unwinds(exit);
+    let edges = at.blocks().into_iter().flat_map(Block::successors);
+    let is_ordered = |inst: Inst<'m>| {
+        inst.callee().is_some_and(|callee| callee.name() == names::ORDERED_ADDITION.text)
+            && analysis.loop_of(inst.block()) == Some(at)
+    };
+    if edges.filter(|&to| !at.contains(to) && goes_on(to)).count() > 1 || at.insts().any(is_ordered)
+    {
+        return Vec::new();
+    }
+    let mut sums = Vec::new();
+    for phi in phis {
+        match classify(analysis, at, phi, goes_on) {
+            Kind::Sum(sum) => sums.push(sum),
+            // Another sum may be its compensation.
+            Kind::Running => return Vec::new(),
+            Kind::Other => {}
+        }
+    }
+    sums
+}
+
+/// A sum that is known to be one.
+pub fn of<'m>(analysis: &Analysis<'m>, at: Loop<'_, 'm>, phi: Inst<'m>) -> Option<Sum<'m>> {
+    match classify(analysis, at, phi, |_| true) {
+        Kind::Sum(sum) => Some(sum),
+        Kind::Running | Kind::Other => None,
+    }
+}
+
+fn classify<'m>(
+    analysis: &Analysis<'m>,
+    at: Loop<'_, 'm>,
+    phi: Inst<'m>,
+    goes_on: impl Fn(Block<'m>) -> bool,
+) -> Kind<'m> {
+    let (mut chain, mut members, mut is_read) = (Vec::new(), HashSet::from([*phi]), false);
+    let mut open = vec![phi];
+    while let Some(member) = open.pop() {
+        let users = member.users().into_iter().filter_map(Value::as_inst);
+        for user in users.filter(|&user| user != phi && at.contains(user.block())) {
+            let continues = match user.opcode() {
+                Opcode::LLVMPHI => user.block() != at.header(),
+                Opcode::LLVMSelect => true,
+                _ => bases(user).iter().any(|&index| user.operand(index) == *member),
+            };
+            if !continues || analysis.loop_of(user.block()) != Some(at) {
+                is_read = true;
+            } else if members.insert(*user) {
+                chain.push(user);
+                open.push(user);
+            }
+        }
+    }
+    let latch = at.back_branch();
+    let last = incoming(phi, latch.block());
+    let Some(entrance) = at.preheader().and_then(Block::terminator) else { return Kind::Other };
+    if !members.contains(&last) || chain.iter().all(|&inst| bases(inst).is_empty()) {
+        return Kind::Other;
+    }
+
+    let count = |inst: Inst<'m>| inst.operands().filter(|it| members.contains(it)).count();
+    let is_linear = |&inst: &Inst<'m>| match inst.opcode() {
+        Opcode::LLVMPHI => count(inst) == inst.operand_count(),
+        Opcode::LLVMSelect => count(inst) == 2,
+        _ => count(inst) == 1,
+    };
+    let users = |exit: Block<'m>| exit.phis().filter(|&it| count(it) > 0).collect::<Vec<_>>();
+    let mut exits: Vec<_> = at.exits().into_iter().map(|exit| (exit, users(exit))).collect();
+    exits.retain(|(exit, users)| !users.is_empty() || goes_on(*exit));
+    // The latch adds its term before it leaves.
+    let is_whole = |user: &Inst<'m>| {
+        let mut edges = user.operands().zip(user.incoming_blocks());
+        is_linear(user) && edges.all(|(value, from)| from != latch.block() || value == last)
+    };
+    if is_read || !chain.iter().all(is_linear) || !exits.iter().flat_map(|it| &it.1).all(is_whole) {
+        return Kind::Running;
+    }
+    Kind::Sum(Sum { phi, chain, entrance, latch, exits })
+}
