@@ -8,7 +8,7 @@ C_SOURCES = $(shell find crates include src/commands/verify packaging tests/loop
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 
-.PHONY: build install demo test lint bench package random-programs random-loops real-projects
+.PHONY: build install demo test lint bench package random-programs random-loops real-projects libm-sweep
 
 build:
 	scripts/install-deps build
@@ -38,8 +38,8 @@ lint:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	clang-format-22 --dry-run --Werror $(C_SOURCES)
 	shellcheck -x scripts/* packaging/demo
-	$(PYTHON_TOOLS)/ruff check --no-cache bench/projects
-	$(PYTHON_TOOLS)/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/projects
+	$(PYTHON_TOOLS)/ruff check --no-cache bench/projects crates/libm
+	$(PYTHON_TOOLS)/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/projects crates/libm/tables.py
 
 # For a part of it: make bench ARGS="workloads --only stb"
 bench: build
@@ -62,3 +62,10 @@ random-loops: build
 real-projects: build
 	scripts/install-deps projects
 	$(WITH_TAILOR) scripts/real-projects $(ARGS)
+
+# Holds the vector routines to the scalar functions. For fewer inputs: make libm-sweep ARGS=1000000
+libm-sweep: build
+	$(WITH_TAILOR) tailor-cc -std=c23 -O2 -frounding-math -fcorrect-libm tests/cases/libm/inputs/sweep.c -lm -o "$(TARGET)/sweep"
+	for level in $$($(WITH_TAILOR) tailor cpu --levels | tail -n +3); do \
+		for inputs in $(or $(ARGS),all 100000000); do TAILOR_CPU=$$level "$(TARGET)/sweep" $$inputs || exit; done; \
+	done

@@ -3,6 +3,9 @@
 #define TAILOR_MACHINE
 #include "include/machine.h"
 
+// Only folding uses this one. In an object, each call is replaced by the answer.
+int tailor_machine_keeps_flags(void) { return 1; }
+
 #if defined(__x86_64__)
 unsigned tailor_machine_status(void) { return __builtin_ia32_stmxcsr(); }
 void tailor_machine_set_status(unsigned status) { __builtin_ia32_ldmxcsr(status); }

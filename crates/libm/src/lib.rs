@@ -19,6 +19,9 @@ pub const VECTOR_SYMBOL: &str = "tailor_lanes";
 /// How the functions start that `machine` defines, and that the scalar functions call.
 pub const MACHINE_PREFIX: &str = "tailor_machine_";
 
+/// The one of those that says whether the caller may read the status flags.
+pub const KEEPS_FLAGS: &str = "tailor_machine_keeps_flags";
+
 fn bitcode(name: &str) -> Option<&'static [u8]> {
     BITCODE.iter().find(|(known, _)| *known == name).map(|&(_, bytes)| bytes)
 }

@@ -21,7 +21,8 @@ pub const LINK: Pass = Pass {
     run,
 };
 
-const FOLD_MACHINE: &str = "instcombine<no-verify-fixpoint>,simplifycfg";
+const FOLD_MACHINE: &str =
+    "instcombine<no-verify-fixpoint>,simplifycfg,instcombine<no-verify-fixpoint>";
 
 fn run(cx: &Context) {
     // One routine may call another.
@@ -190,7 +191,14 @@ impl<'a, 'm> Linker<'a, 'm> {
         helpers.iter().filter_map(|it| it.as_function()).for_each(|helper| self.fit(helper));
         for &function in functions {
             let calls: Vec<_> = function.calls().filter(is_machines).collect();
-            if calls.iter().filter(|call| call.inline()).count() > 0 {
+            for call in &calls {
+                match call.callee().is_some_and(|callee| callee.name() == tailor_libm::KEEPS_FLAGS)
+                {
+                    true => call.replace_with(call.ty().constant(self.routine.is_strict.into())),
+                    false => assert!(call.inline(), "the machine's functions inline"),
+                }
+            }
+            if !calls.is_empty() {
                 self.cx.module.quietly(|| self.cx.run(function, FOLD_MACHINE));
             }
         }

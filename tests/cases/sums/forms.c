@@ -5,7 +5,7 @@
 // FLAGS: -Os -fvector-sums -ffp-contract=off
 // FLAGS: -O3 -g -fvector-sums -fopenmp-simd -ffp-contract=off -flto=thin -fuse-ld=lld
 // FLAGS: -O2 -fvector-sums -fopenmp-simd -ffp-contract=off -flto -fuse-ld=lld -fclone=all
-// FLAGS: -O2 -fvector-sums -ffp-contract=off -fsanitize=address,undefined
+// FLAGS: -O2 -fvector-sums -ffp-contract=off -fsanitize=undefined
 // LEVELS: all
 // CPUS: qemu64
 #include "inputs/order.h"

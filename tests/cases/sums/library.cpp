@@ -2,6 +2,7 @@
 // FLAGS: -std=c++20 -O2 -fvector-sums
 // FLAGS: -std=c++20 -O0 -fvector-sums
 // FLAGS: -std=c++20 -O2 -fvector-sums -stdlib=libc++
+// FLAGS: -std=c++20 -O1 -fvector-sums -fsanitize=address
 // LEVELS: all
 #include "inputs/order.h"
 

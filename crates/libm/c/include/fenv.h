@@ -24,14 +24,21 @@ INLINE int fetestexcept(int flag) {
   return tailor_machine_status() & tailor_machine_flags(flag) ? flag : 0;
 }
 
-INLINE void fegetexceptflag(fexcept_t *saved, int) { *saved = tailor_machine_status(); }
-
-INLINE void fesetexceptflag(const fexcept_t *saved, int flags) {
-  unsigned chosen = tailor_machine_flags(flags);
-  tailor_machine_set_status((tailor_machine_status() & ~chosen) | (*saved & chosen));
+INLINE void fegetexceptflag(fexcept_t *saved, int) {
+  *saved = tailor_machine_keeps_flags() ? tailor_machine_status() : 0;
 }
 
-INLINE void feclearexcept(int flags) { fesetexceptflag(&(fexcept_t){0}, flags); }
+INLINE void put_flags(unsigned status, int flags) {
+  unsigned chosen = tailor_machine_flags(flags);
+  tailor_machine_set_status((tailor_machine_status() & ~chosen) | (status & chosen));
+}
+
+INLINE void fesetexceptflag(const fexcept_t *saved, int flags) {
+  if (tailor_machine_keeps_flags())
+    put_flags(*saved, flags);
+}
+
+INLINE void feclearexcept(int flags) { put_flags(0, flags); }
 
 // By arithmetic, so that it traps where that is unmasked.
 INLINE void feraiseexcept(int flag) {

@@ -14,6 +14,9 @@ enum {
 unsigned tailor_machine_status(void);
 void tailor_machine_set_status(unsigned);
 
+// Whether the caller may read the flags. If not, nothing is spent on keeping them exact.
+[[gnu::const]] int tailor_machine_keeps_flags(void);
+
 // Where the given flags lie in it.
 [[gnu::const]] unsigned tailor_machine_flags(unsigned);
 

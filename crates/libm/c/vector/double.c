@@ -101,7 +101,7 @@ struct logarithm {
 };
 
 INLINE longs is_not_positive_normal(doubles x) {
-  return ~((x >= 0x1p-1022) & (x < __builtin_inf()));
+  return AS(ulongs, x) - (1ul << 52) >= 0x7feul << 52;
 }
 
 // x is 2^exponent * (1 + z) / factor. The table's factors are so short that z is exact, and so is

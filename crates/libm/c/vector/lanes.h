@@ -45,6 +45,12 @@ INLINE ulongs low_bits(doubles integer) { return AS(ulongs, integer + 0x1.8p52);
 
 INLINE doubles flip(doubles x, ulongs sign) { return AS(doubles, AS(ulongs, x) ^ sign); }
 
+INLINE unsigned lane_bits(VECTOR(bool) lanes) {
+  uint16_t bits = 0;
+  __builtin_memcpy(&bits, &lanes, sizeof lanes);
+  return bits & ((1u << LANES) - 1);
+}
+
 #if OPERANDS == 1
 #define EACH(first, second) first
 #else
@@ -57,10 +63,9 @@ INLINE doubles flip(doubles x, ulongs sign) { return AS(doubles, AS(ulongs, x) ^
 #define ROUTINE(scalar, numbers, mask)                                                             \
   scalar JOIN(cr_, FUNCTION)(EACH(scalar, scalar));                                                \
                                                                                                    \
-  [[gnu::noinline]] static numbers mend(EACH(numbers x, numbers y), numbers result,                \
-                                        unsigned unsure) {                                         \
-    for (; unsure; unsure &= unsure - 1) {                                                         \
-      int lane = __builtin_ctz(unsure);                                                            \
+  [[gnu::noinline]] static numbers mend(EACH(numbers x, numbers y), numbers result, mask unsure) { \
+    for (unsigned left = lane_bits(CONVERT(VECTOR(bool), unsure)); left; left &= left - 1) {       \
+      int lane = __builtin_ctz(left);                                                              \
       result[lane] = JOIN(cr_, FUNCTION)(EACH(x[lane], y[lane]));                                  \
     }                                                                                              \
     return result;                                                                                 \
@@ -69,11 +74,6 @@ INLINE doubles flip(doubles x, ulongs sign) { return AS(doubles, AS(ulongs, x) ^
   numbers tailor_lanes(EACH(numbers x, numbers y)) {                                               \
     mask unsure = 0;                                                                               \
     numbers result = JOIN(FUNCTION, _lanes)(EACH(x, y), &unsure);                                  \
-    union {                                                                                        \
-      VECTOR(bool) lanes;                                                                          \
-      uint16_t bits;                                                                               \
-    } any = {.bits = 0};                                                                           \
-    any.lanes = CONVERT(VECTOR(bool), unsure);                                                     \
-    unsigned bits = any.bits & ((1u << LANES) - 1);                                                \
-    return __builtin_expect(bits, 0) ? mend(EACH(x, y), result, bits) : result;                    \
+    bool is_any = __builtin_reduce_or(unsure);                                                     \
+    return __builtin_expect(is_any, 0) ? mend(EACH(x, y), result, unsure) : result;                \
   }

@@ -6,13 +6,26 @@ bitflags::bitflags! {
     /// The ways in which a function sets `errno`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Failures: u8 {
-        /// `EDOM`: the result is a NaN, and no operand is.
+        /// `EDOM`: the operand is out of bounds. With no bounds, the result is a NaN and no operand is.
         const DOMAIN = 1;
-        /// `ERANGE`: finite operands are at a pole, or give a result that is too large.
-        const HUGE = 2;
+        /// `ERANGE`: the operand is at a bound.
+        const POLE = 2;
+        /// `ERANGE`: finite operands give a result that is too large.
+        const HUGE = 4;
         /// `ERANGE`: the result is zero, though the operands are finite and the first is not zero.
-        const TINY = 4;
+        const TINY = 8;
     }
+}
+
+/// Where a function of one operand is defined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bounds {
+    None,
+    /// From this number on.
+    From(i8),
+    /// From -1 to 1.
+    Unit,
+    Finite,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,15 +33,17 @@ pub struct Elementary {
     /// The name of the C function for `double`.
     pub name: &'static str,
     pub operands: usize,
+    pub bounds: Bounds,
     pub failures: Failures,
     has_routines: bool,
 }
 
 macro_rules! functions {
-    ($($name:literal $operands:literal $has_routines:literal $($failure:ident)*,)*) => {
+    ($($name:literal $operands:literal $has_routines:literal $bounds:ident $(($from:literal))? $($failure:ident)*,)*) => {
         &[$(Elementary {
             name: $name,
             operands: $operands,
+            bounds: Bounds::$bounds$(($from))?,
             failures: Failures::empty()$(.union(Failures::$failure))*,
             has_routines: $has_routines,
         },)*]
@@ -37,32 +52,32 @@ macro_rules! functions {
 
 impl Elementary {
     pub const ALL: &[Self] = functions! {
-        "exp" 1 true HUGE TINY,
-        "exp2" 1 true HUGE TINY,
-        "exp10" 1 false HUGE TINY,
-        "expm1" 1 false HUGE,
-        "log" 1 true DOMAIN HUGE,
-        "log2" 1 true DOMAIN HUGE,
-        "log10" 1 false DOMAIN HUGE,
-        "log1p" 1 false DOMAIN HUGE,
-        "sin" 1 true DOMAIN,
-        "cos" 1 true DOMAIN,
-        "tan" 1 false DOMAIN,
-        "asin" 1 false DOMAIN,
-        "acos" 1 false DOMAIN,
-        "atan" 1 false,
-        "atan2" 2 false TINY,
-        "sinh" 1 false HUGE,
-        "cosh" 1 false HUGE,
-        "tanh" 1 true,
-        "asinh" 1 false,
-        "acosh" 1 false DOMAIN,
-        "atanh" 1 false DOMAIN HUGE,
-        "pow" 2 true DOMAIN HUGE TINY,
-        "cbrt" 1 false,
-        "hypot" 2 false HUGE,
-        "erf" 1 false,
-        "erfc" 1 false TINY,
+        "exp" 1 true None HUGE TINY,
+        "exp2" 1 true None HUGE TINY,
+        "exp10" 1 false None HUGE TINY,
+        "expm1" 1 false None HUGE,
+        "log" 1 true From(0) DOMAIN POLE,
+        "log2" 1 true From(0) DOMAIN POLE,
+        "log10" 1 false From(0) DOMAIN POLE,
+        "log1p" 1 false From(-1) DOMAIN POLE,
+        "sin" 1 true Finite DOMAIN,
+        "cos" 1 true Finite DOMAIN,
+        "tan" 1 false Finite DOMAIN,
+        "asin" 1 false Unit DOMAIN,
+        "acos" 1 false Unit DOMAIN,
+        "atan" 1 false None,
+        "atan2" 2 false None TINY,
+        "sinh" 1 false None HUGE,
+        "cosh" 1 false None HUGE,
+        "tanh" 1 true None,
+        "asinh" 1 false None,
+        "acosh" 1 false From(1) DOMAIN,
+        "atanh" 1 false Unit DOMAIN POLE,
+        "pow" 2 true None DOMAIN HUGE TINY,
+        "cbrt" 1 false None,
+        "hypot" 2 false None HUGE,
+        "erf" 1 false None,
+        "erfc" 1 false None TINY,
     };
 
     pub fn named(name: &str) -> Option<Self> {

@@ -12,6 +12,8 @@ pub struct Routine {
     pub lanes: u32,
     /// Its caller knows the CPU to have a fused multiply-add, which the architecture's oldest lack.
     pub is_fused: bool,
+    /// Its caller may read the status flags.
+    pub is_strict: bool,
 }
 
 impl Routine {
@@ -31,21 +33,30 @@ impl Routine {
     }
 }
 
+const STRICT: &str = "_strict";
 const FUSED: &str = "_fused";
 
 impl Spelled for Routine {
     fn read(text: &str) -> Result<Self, String> {
         let read = || {
-            let (symbol, lanes) = text.trim_end_matches(FUSED).split_once('_')?;
+            let (symbol, lanes) =
+                text.trim_end_matches(FUSED).trim_end_matches(STRICT).split_once('_')?;
             let (name, format) = read_symbol(symbol)?;
             let (function, is_fused) = (Elementary::named(name)?, text.ends_with(FUSED));
-            Some(Self { function, format, lanes: lanes.parse().ok()?, is_fused })
+            Some(Self {
+                function,
+                format,
+                lanes: lanes.parse().ok()?,
+                is_fused,
+                is_strict: text.contains(STRICT),
+            })
         };
         read().ok_or_else(|| format!("'{text}' is no routine"))
     }
 
     fn spell(&self) -> String {
         let fused = if self.is_fused { FUSED } else { "" };
-        format!("{}_{}{fused}", self.function.symbol(self.format), self.lanes)
+        let strict = if self.is_strict { STRICT } else { "" };
+        format!("{}_{}{strict}{fused}", self.function.symbol(self.format), self.lanes)
     }
 }

@@ -17,18 +17,18 @@ const SHORT_LOOP: usize = 8;
 const MANY_TRIPS: u32 = 128;
 
 pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    offer(cx, function, || correct::routine_bits(cx, function).is_some())
+    offer(cx, function, || correct::routine_bits(cx, function))
 }
 
 /// The same, as if the function had a target with vector routines. One of its clones may.
 pub fn for_any_target<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    offer(cx, function, || true)
+    offer(cx, function, || Some(128))
 }
 
 fn offer<'m>(
     cx: &Context<'_, 'm>,
     function: Function<'m>,
-    has_routines: impl Fn() -> bool,
+    routine_bits: impl Fn() -> Option<u32>,
 ) -> bool {
     if !is_optimizable(function) {
         return false;
@@ -40,7 +40,7 @@ fn offer<'m>(
         let Some(scalar) = inst.callee() else { continue };
         if !has_lanes(&operation)
             || (operation.is_correct()
-                && !(operation.env.may_add_exceptions(&env) && has_routines()))
+                && !(operation.env.may_add_exceptions(&env) && routine_bits().is_some()))
             || beside_frexp.contains(&inst.block())
             || !operation.env.may_vectorize(module.has_flag(names::UNORDERED_TRAPS))
         {
@@ -50,7 +50,12 @@ fn offer<'m>(
         let list = lists.entry(scalar).or_insert_with(|| {
             let can_idle =
                 operation.env.may_add_exceptions(&env) || !operation.op.is_transcendental();
-            let shapes = LANES.into_iter().flat_map(|lanes| [(lanes, false), (lanes, true)]);
+            let fits = |lanes: &u32| {
+                let bits = operation.formats().map(Format::bits).max().unwrap_or(0);
+                !operation.is_correct() || routine_bits().is_some_and(|most| lanes * bits <= most)
+            };
+            let shapes =
+                LANES.into_iter().filter(fits).flat_map(|lanes| [(lanes, false), (lanes, true)]);
             let variants =
                 shapes.filter(|&(_, masked)| can_idle || !masked).map(|(lanes, masked)| {
                     let wide = carrier::declare_wide(module, &operation, &env, lanes, masked);

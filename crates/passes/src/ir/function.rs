@@ -1,10 +1,10 @@
 //! What a function is, and who uses it.
 
-use tailor_llvm::{Builder, Function, Global, Inst, Linkage, Module, Type, Value};
+use tailor_llvm::{Function, Global, Linkage, Module, Value};
 use tailor_model::symbols;
 use tailor_model::target::DEFAULT;
 
-use super::{Facts, names, weights};
+use super::{Facts, names};
 
 /// A function's qualified name, without its parameters.
 pub fn readable(function: Function) -> String {
@@ -43,30 +43,6 @@ pub fn is_freestanding(function: Function) -> bool {
 
 pub fn is_opencl(module: Module) -> bool {
     module.has_named_metadata("opencl.ocl.version")
-}
-
-/// Declares a function that returns, and has no effect but on the memory that is named later.
-pub fn declare_quiet<'m>(module: Module<'m>, name: &str, signature: Type<'m>) -> Function<'m> {
-    let declaration = module.add_function(name, signature);
-    for attribute in ["nounwind", "willreturn", "nosync", "nofree", "nocallback"] {
-        declaration.attributes().add(attribute);
-    }
-    declaration
-}
-
-/// A new local variable of a function.
-pub fn add_variable<'m>(function: Function<'m>, ty: Type<'m>) -> Value<'m> {
-    *Builder::before(function.insts().next().expect("a definition has a body")).alloca(ty)
-}
-
-/// Has the instructions from `place` on wait for a new block, which runs if a condition holds.
-/// Returns that block's last instruction.
-pub fn add_detour<'m>(place: Inst<'m>, condition: Value<'m>, odds: [u32; 2]) -> Inst<'m> {
-    let (head, detour) = (place.block(), place.function().add_block());
-    let rest = place.split_block();
-    head.terminator().expect("splitting leaves a branch").erase();
-    weights::set(Builder::at_end(head).located_at(place).branch(condition, detour, rest), odds);
-    Builder::at_end(detour).located_at(place).jump(rest)
 }
 
 /// The functions whose instructions use a symbol, directly or through constants.

@@ -1,6 +1,6 @@
 //! The hints in a loop's `llvm.loop` metadata.
 
-use tailor_llvm::{Metadata, Module};
+use tailor_llvm::{Inst, Metadata, Module};
 
 /// How every hint for the vectorizer starts, and every hint for the unroller.
 pub const VECTORIZE: &str = "llvm.loop.vectorize.";
@@ -24,6 +24,16 @@ pub fn bare<'m>(module: Module<'m>, name: &str) -> Metadata<'m> {
 pub fn with_value<'m>(module: Module<'m>, name: &str, value: u64) -> Metadata<'m> {
     let ty = module.int(if name.ends_with(".enable") { 1 } else { 32 });
     module.metadata_node(&[module.metadata_text(name), ty.constant(value).into()])
+}
+
+/// The hints of a loop that is neither to be vectorized nor unrolled.
+pub fn as_it_is(module: Module<'_>) -> [Metadata<'_>; 2] {
+    [bare(module, NO_UNROLL), with_value(module, IS_VECTORIZED, 1)]
+}
+
+/// Gives hints to the loop that a branch goes back in.
+pub fn set<'m>(back: Inst<'m>, hints: &[Metadata<'m>]) {
+    back.set_metadata("llvm.loop", Some(back.function().module().loop_metadata(hints)));
 }
 
 /// A source location among the hints has no name.

@@ -2,6 +2,7 @@
 //! than one pass needs.
 
 mod access;
+mod edit;
 pub mod float;
 mod function;
 pub mod hints;
@@ -10,8 +11,9 @@ pub mod target;
 pub mod weights;
 
 pub use access::{Attached, Facts, Named, Symbols};
+pub use edit::{add_detour, add_variable, copy_loop, declare_quiet};
 pub use function::{
-    add_detour, add_variable, declare_quiet, is_cloned, is_dispatcher, is_emitted, is_freestanding,
-    is_marked, is_opencl, is_raised, readable, structors, users_of,
+    is_cloned, is_dispatcher, is_emitted, is_freestanding, is_marked, is_opencl, is_raised,
+    readable, structors, users_of,
 };
 pub use tailor_model::ir::names;

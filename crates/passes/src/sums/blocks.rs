@@ -1,123 +1,44 @@
-//! Runs a loop with sums in blocks, and then as it was for the iterations that are left.
+//! Runs a loop with sums in blocks, then in groups, and then as it was for the iterations that are left.
 //!
-//! A block's inner loop only stores its terms, which one addition of vectors then takes. The order is
-//! therefore the same however that loop is vectorized, if it is.
+//! The inner loop of a block or a group only stores its terms, which one addition of vectors then takes.
+//! The order is therefore the same however that loop is vectorized, if it is.
 
 use std::collections::HashMap;
 
-use tailor_llvm::{
-    Block, Builder, Function, Inst, IntPredicate, Loop, Metadata, Opcode, Severity, Type, Value,
-};
+use tailor_llvm::{Block, Builder, Inst, IntPredicate, Loop, Metadata, Opcode, Type, Value};
 
-use super::calls::{self, Role, fold, is_carried, lanes, nothing, plus, role};
-use super::find::{self, incoming};
-use super::{counting, mark};
-use crate::ir::{Facts, Symbols, add_variable, hints, names, weights};
-use crate::pass::{Context, Pass, When};
+use super::calls::{fold, group, is_carried, lanes, make_all_plain, nothing, plus};
+use super::find::incoming;
+use crate::ir::{Facts, add_variable, hints, names, weights};
 
-pub const EXPAND: Pass = Pass {
-    name: "tailor-expand-sums",
-    about: "Run the loops with sums in blocks that vectorize",
-    when: When::Finishing,
-    run: |cx| {
-        if calls::in_use(cx.module) {
-            cx.module.definitions().into_iter().for_each(|function| expand(cx, function));
-            cx.module
-                .functions_under(names::SUM)
-                .into_iter()
-                .for_each(|it| _ = it.erase_if_unused());
-        }
-    },
-};
-
-/// How many iterations a sum is taken to have, and how many of them to be left over.
+/// How many iterations a sum is taken to have.
 const USUAL_TERMS: u32 = 512;
-const USUAL_REST: u32 = 8;
 
-struct Plan<'m> {
-    entrance: Inst<'m>,
-    blocks: Vec<Block<'m>>,
-    latch: Inst<'m>,
-    exit: Block<'m>,
-    repeats: Value<'m>,
-    hints: Vec<Metadata<'m>>,
+/// How often the loop of groups, and the last loop, are taken to run.
+const USUAL_REST: u32 = 2;
+
+pub struct Plan<'m> {
+    pub entrance: Inst<'m>,
+    pub blocks: Vec<Block<'m>>,
+    pub latch: Inst<'m>,
+    pub exit: Block<'m>,
+    pub repeats: Value<'m>,
+    pub hints: Vec<Metadata<'m>>,
 }
 
-fn steps(function: Function<'_>) -> Vec<Inst<'_>> {
-    function.calls().filter(|&call| role(call) == Some(Role::Step)).collect()
-}
-
-fn make_plain(step: Inst) {
-    step.replace_with(plus(&Builder::before(step), step.operand(0), step.operand(1)));
-}
-
-pub fn expand<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
-    if steps(function).is_empty() {
-        return;
-    }
-    cx.run(function, "loop-simplify,lcssa");
-    let analysis = cx.host.analyze(function);
-    let has_sums = |at: &Loop| at.header().phis().any(is_carried);
-    let (counted, mut others): (Vec<_>, Vec<_>) =
-        analysis.loops().into_iter().filter(has_sums).partition(|at| at.has_exact_count());
-    // One test for overlaps then serves all the blocks.
-    let stores = |at: &&Loop| at.insts().any(|inst| inst.opcode() == Opcode::LLVMStore);
-    others.extend(
-        counted
-            .iter()
-            .filter(stores)
-            .filter(|at| at.memory_vectorizes())
-            .filter_map(|at| at.version()),
-    );
-    let (counted, others) = (headers(counted), headers(others));
-    drop(analysis);
-    others.into_iter().for_each(|header| count_terms(cx, header));
-
-    cx.run(function, "loop-simplify,lcssa");
-    let analysis = cx.host.analyze(function);
-    let plans: Vec<_> =
-        counted.into_iter().filter_map(|it| Plan::of(analysis.loop_of(it)?)).collect();
-    drop(analysis);
-    plans.iter().for_each(Plan::apply);
-
-    let analysis = cx.host.analyze(function);
-    for step in steps(function) {
-        if analysis.loop_of(step.block()).is_some_and(|at| has_sums(&at)) {
-            step.report(Severity::Error, "-fvector-sums cannot keep this sum's order");
-        }
-        make_plain(step);
-    }
-}
-
-fn headers<'m>(loops: Vec<Loop<'_, 'm>>) -> Vec<Block<'m>> {
-    loops.into_iter().map(Loop::header).collect()
-}
-
-/// Gives a loop's sums the form that needs no count.
-fn count_terms<'m>(cx: &Context<'_, 'm>, header: Block<'m>) {
-    let function = header.function();
-    let phis: Vec<_> = header.phis().filter(|&phi| is_carried(phi)).collect();
-    let analysis = cx.host.analyze(function);
-    let at = analysis.loop_of(header).expect("it is a header");
-    at.insts()
-        .filter(|&it| role(it) == Some(Role::Step))
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(make_plain);
-    let sums: Vec<_> = phis
-        .into_iter()
-        .map(|phi| find::of(&analysis, at, phi).expect("a step is a sum"))
-        .collect();
-    drop(analysis);
-    for sum in sums {
-        let all: Vec<_> = mark::mark(&sum).users().into_iter().filter_map(Value::as_inst).collect();
-        counting::lower(&all, true);
-    }
-    cx.run(function, "mem2reg,loop-simplify,lcssa");
+/// How far the loop has come at the end of a basic block.
+struct Progress<'m> {
+    block: Block<'m>,
+    /// The number of iterations that are left.
+    left: Value<'m>,
+    /// The value of each phi of the header. A sum has its lanes there.
+    carried: Vec<Value<'m>>,
+    /// What each phi of the exit would get, unless that is a sum.
+    outputs: Vec<Value<'m>>,
 }
 
 impl<'m> Plan<'m> {
-    fn of(at: Loop<'_, 'm>) -> Option<Self> {
+    pub fn of(at: Loop<'_, 'm>) -> Option<Self> {
         at.has_exact_count().then_some(())?;
         Some(Self {
             entrance: at.preheader()?.terminator()?,
@@ -129,121 +50,205 @@ impl<'m> Plan<'m> {
         })
     }
 
-    fn apply(&self) {
-        use IntPredicate::{LLVMIntEQ, LLVMIntUGE};
-        let Self { entrance, latch, repeats, .. } = *self;
-        let (function, header, before) = (entrance.function(), self.blocks[0], entrance.block());
-        let (module, word, phis) =
-            (function.module(), repeats.ty(), header.phis().collect::<Vec<_>>());
-        let size = phis.iter().find(|&&phi| is_carried(phi)).map_or(0, |phi| lanes(phi.ty()));
-        let number = |value: u32| word.constant(value.into());
+    fn phis(&self) -> Vec<Inst<'m>> {
+        self.blocks[0].phis().collect()
+    }
+
+    fn end_of(&self, block: Block<'m>) -> Builder<'m> {
+        Builder::at_end(block).located_at(self.latch)
+    }
+
+    /// Ends a block by a test of whether a count has reached a number.
+    fn branch(
+        &self,
+        from: Block<'m>,
+        count: Value<'m>,
+        least: u32,
+        to: [Block<'m>; 2],
+        odds: [u32; 2],
+    ) -> Inst<'m> {
+        let (builder, least) = (self.end_of(from), count.ty().constant(least.into()));
+        let branch =
+            builder.branch(builder.compare(IntPredicate::LLVMIntUGE, count, least), to[0], to[1]);
+        weights::set(branch, odds);
+        branch
+    }
+
+    /// Changes the lanes of each sum, at the end of a block.
+    fn with_sums(
+        &self,
+        from: &Progress<'m>,
+        change: impl Fn(Inst<'m>, Value<'m>) -> Value<'m>,
+    ) -> Vec<Value<'m>> {
+        let each = |(phi, &value)| if is_carried(phi) { change(phi, value) } else { value };
+        self.phis().into_iter().zip(&from.carried).map(each).collect()
+    }
+
+    pub fn apply(&self) {
+        let (function, before, phis) = (self.latch.function(), self.entrance.block(), self.phis());
+        let Some(ty) = phis.iter().find(|&&phi| is_carried(phi)).map(|phi| phi.ty()) else {
+            return;
+        };
+        let [blocks, between, groups, done, rest] = [(); 5].map(|()| function.add_block());
+        self.entrance.erase();
+        let one = self.repeats.ty().constant(1);
+        let mut start = Progress {
+            block: before,
+            left: self.end_of(before).binary(Opcode::LLVMAdd, self.repeats, one),
+            carried: phis.iter().map(|&phi| incoming(phi, before)).collect(),
+            outputs: Vec::new(),
+        };
+        start.carried = self.with_sums(&start, |_, _| nothing(ty.vector(lanes(ty))));
+        self.branch(before, start.left, lanes(ty), [blocks, rest], [1 << 10, 1]);
+
+        let mut middle =
+            self.add_stage(&start, lanes(ty), [blocks, between], USUAL_TERMS / lanes(ty));
+        middle.block = between;
+        middle.carried =
+            self.with_sums(&middle, |_, all| fold(&self.end_of(between), all, group(ty)));
+        self.branch(between, middle.left, group(ty), [groups, done], [1, 1]);
+        let last = self.add_stage(&middle, group(ty), [groups, done], USUAL_REST);
+
+        let builder = self.end_of(done);
+        let join = |(&early, &late): (&Value<'m>, &Value<'m>)| {
+            *builder.phi(late.ty(), &[(early, between), (late, last.block)])
+        };
+        let mut end = Progress {
+            block: done,
+            left: join((&middle.left, &last.left)),
+            carried: middle.carried.iter().zip(&last.carried).map(join).collect(),
+            outputs: middle.outputs.iter().zip(&last.outputs).map(join).collect(),
+        };
+        end.carried = self.with_sums(&end, |phi, all| {
+            plus(&builder, incoming(phi, before), fold(&builder, all, 1))
+        });
+        self.branch(done, end.left, 1, [rest, self.exit], [1, 1]);
+        self.finish(before, rest, &end);
+    }
+
+    /// Leads from the groups to the exit, and to the loop as it was.
+    fn finish(&self, before: Block<'m>, rest: Block<'m>, end: &Progress<'m>) {
+        let (header, latch, phis) = (self.blocks[0], self.latch, self.phis());
+        for (user, &output) in self.exit.phis().zip(&end.outputs) {
+            let gets =
+                |&phi: &Inst<'m>| incoming(phi, latch.block()) == incoming(user, latch.block());
+            user.add_incoming(
+                phis.iter().position(gets).map_or(output, |index| end.carried[index]),
+                end.block,
+            );
+        }
+        for (&phi, &value) in phis.iter().zip(&end.carried) {
+            let first = self
+                .end_of(rest)
+                .phi(phi.ty(), &[(incoming(phi, before), before), (value, end.block)]);
+            set_incoming(phi, before, *first);
+        }
+        header.replace_phi_predecessor(before, rest);
+        self.end_of(rest).jump(header);
+        let stays = |next| if next == header { USUAL_REST - 1 } else { 1 };
+        weights::set(latch, latch.block().successors().into_iter().map(stays));
+        hints::set(
+            latch,
+            &[self.plain_hints(), hints::as_it_is(latch.function().module()).to_vec()].concat(),
+        );
+        make_all_plain(&self.blocks);
+    }
+
+    /// The loop's hints that still hold for a part of it.
+    fn plain_hints(&self) -> Vec<Metadata<'m>> {
+        let holds = |&hint: &Metadata| {
+            !hints::has(&[hint], hints::UNROLL) && !hints::has(&[hint], hints::PARALLEL)
+        };
+        self.hints.iter().copied().filter(holds).collect()
+    }
+
+    /// Adds a loop from `outer` to `after`, each of whose iterations runs `size` of the original's.
+    fn add_stage(
+        &self,
+        from: &Progress<'m>,
+        size: u32,
+        [outer, after]: [Block<'m>; 2],
+        trips: u32,
+    ) -> Progress<'m> {
+        let (function, word, latch) = (outer.function(), from.left.ty(), self.latch.block());
+        let (module, outer_latch) = (function.module(), function.add_block());
         let copies = Block::copy_all(&self.blocks);
         let pairs =
             self.blocks.iter().zip(&copies).flat_map(|(old, new)| old.insts().zip(new.insts()));
         let copy_of: HashMap<Value, Inst> = pairs.map(|(old, new)| (*old, new)).collect();
         let copied = |value: Value<'m>| copy_of.get(&value).map_or(value, |copy| **copy);
-        let (inner, inner_latch) = (copies[0], copy_of[&*latch].block());
-        let [outer, outer_latch, done, rest] = [(); 4].map(|()| function.add_block());
-        let end_of = |block| Builder::at_end(block).located_at(latch);
+        let (inner, inner_latch, phis) = (copies[0], copy_of[&*self.latch].block(), self.phis());
+        let before = phis[0].incoming_blocks().into_iter().find(|&block| block != latch);
+        let before = before.expect("the loop has a preheader");
 
-        let builder = Builder::before(entrance);
-        let count = builder.binary(Opcode::LLVMAdd, repeats, number(1));
-        let is_long = builder.compare(LLVMIntUGE, count, number(size));
-        weights::set(builder.branch(is_long, outer, rest), [1, 1]);
-        entrance.erase();
-
-        let left = end_of(outer).phi(word, &[(count, before)]);
+        let (head, tail) = (self.end_of(outer), self.end_of(outer_latch));
+        let start = |value: Value<'m>| head.phi(value.ty(), &[(value, from.block)]);
+        let (left, starts) =
+            (start(from.left), from.carried.iter().copied().map(start).collect::<Vec<_>>());
         let lane = Builder::before(copy_of[&*phis[0]]).phi(word, &[(word.zero(), outer)]);
-        let mut results = HashMap::new();
-        let mut buffers = Vec::new();
-        for &phi in &phis {
-            let (ty, first, last) = (phi.ty(), incoming(phi, before), incoming(phi, latch.block()));
-            let (from, copy) =
-                (phi.incoming_blocks().iter().position(|&it| it == before), copy_of[&*phi]);
-            let from = from.expect("the preheader leads to the header");
-            let result = if is_carried(phi) {
-                let (step, vector) = (copy_of[&last], ty.vector(size));
-                let buffer = self.buffer(vector);
-                let builder = Builder::before(step);
-                builder.store(step.operand(1), builder.element_address(ty, buffer, *lane));
-                let sums = end_of(outer).phi(vector, &[(nothing(vector), before)]);
-                let terms = end_of(outer_latch).load(vector, buffer);
-                terms.set_alignment(buffer.as_inst().and_then(Inst::room_alignment).unwrap_or(1));
-                let next = plus(&end_of(outer_latch), *sums, *terms);
-                sums.add_incoming(next, outer_latch);
-                buffers.push((buffer, step));
-                plus(&end_of(done), first, fold(&end_of(done), next))
+        let (mut carried, mut steps) = (Vec::new(), Vec::new());
+        for (&phi, start) in phis.iter().zip(starts) {
+            let mut next = copied(incoming(phi, latch));
+            if let Some(step) = next.as_inst().filter(|_| is_carried(phi)) {
+                let (builder, (buffer, alignment)) =
+                    (Builder::before(step), self.buffer(start.ty()));
+                let mark =
+                    |name| module.intrinsic(name, &[buffer.ty()]).expect("LLVM has lifetimes");
+                head.call(mark("llvm.lifetime.start"), &[buffer]);
+                builder.store(step.operand(1), builder.element_address(phi.ty(), buffer, *lane));
+                let terms = tail.load(start.ty(), buffer);
+                terms.set_alignment(alignment);
+                tail.call(mark("llvm.lifetime.end"), &[buffer]);
+                next = plus(&tail, *start, *terms);
+                steps.push(step);
             } else {
-                let start = end_of(outer).phi(ty, &[(first, before), (copied(last), outer_latch)]);
-                copy.set_operand(from, start);
-                copied(last)
-            };
-            results.insert(last, result);
-            phi.set_operand(from, end_of(rest).phi(ty, &[(first, before), (result, done)]));
+                set_incoming(copy_of[&*phi], before, *start);
+            }
+            start.add_incoming(next, outer_latch);
+            carried.push(next);
         }
         inner.replace_phi_predecessor(before, outer);
-        header.replace_phi_predecessor(before, rest);
-        for phi in self.exit.phis() {
-            let value = incoming(phi, latch.block());
-            phi.add_incoming(results.get(&value).copied().unwrap_or_else(|| copied(value)), done);
-        }
-        for (buffer, step) in buffers {
-            for (name, block) in
-                [("llvm.lifetime.start", outer), ("llvm.lifetime.end", outer_latch)]
-            {
-                let marker = module.intrinsic(name, &[buffer.ty()]).expect("LLVM has lifetimes");
-                end_of(block).call(marker, &[buffer]);
-            }
-            step.replace_with(step.operand(0));
-        }
-
-        let repeat = |branch: Inst<'m>, trips: u32, own: Vec<Metadata<'m>>| {
-            let stays = |next| if [header, inner, outer].contains(&next) { trips - 1 } else { 1 };
-            weights::set(branch, branch.block().successors().into_iter().map(stays));
-            branch.set_metadata("llvm.loop", Some(module.loop_metadata(&own)));
+        head.jump(inner);
+        let is_step = |value: &Value<'m>| steps.iter().any(|step| **step == *value);
+        let output = |user| {
+            Some(copied(incoming(user, latch)))
+                .filter(|it| !is_step(it))
+                .unwrap_or(user.ty().poison())
         };
-        end_of(outer).jump(inner);
-        copy_of[&*latch].erase();
-        let builder = end_of(inner_latch);
-        let next = builder.binary(Opcode::LLVMAdd, *lane, number(1));
+        let outputs = self.exit.phis().map(output).collect();
+        steps.into_iter().for_each(|step| step.replace_with(step.operand(0)));
+
+        copy_of[&*self.latch].erase();
+        let next = self.end_of(inner_latch).binary(Opcode::LLVMAdd, *lane, word.constant(1));
         lane.add_incoming(next, inner_latch);
-        let mut own = self.hints.clone();
-        own.retain(|&hint| {
-            !hints::has(&[hint], hints::UNROLL) && !hints::has(&[hint], hints::PARALLEL)
-        });
-        repeat(
-            builder.branch(builder.compare(LLVMIntEQ, next, number(size)), outer_latch, inner),
-            size,
-            own,
+        hints::set(
+            self.branch(inner_latch, next, size, [outer_latch, inner], [1, size - 1]),
+            &self.plain_hints(),
         );
 
-        let builder = end_of(outer_latch);
-        let fewer = builder.binary(Opcode::LLVMSub, *left, number(size));
+        let fewer = tail.binary(Opcode::LLVMSub, *left, word.constant(size.into()));
         left.add_incoming(fewer, outer_latch);
-        let again = builder.branch(builder.compare(LLVMIntUGE, fewer, number(size)), outer, done);
-        repeat(again, USUAL_TERMS / size, vec![hints::bare(module, hints::NO_UNROLL)]);
-
-        let builder = end_of(done);
-        weights::set(
-            builder.branch(builder.compare(LLVMIntEQ, fewer, word.zero()), self.exit, rest),
-            [1, 1],
+        let end = Progress { block: outer_latch, left: fewer, carried, outputs };
+        hints::set(
+            self.branch(outer_latch, fewer, size, [outer, after], [trips - 1, 1]),
+            &hints::as_it_is(module),
         );
-        end_of(rest).jump(header);
-        let scalar = hints::with_value(module, hints::IS_VECTORIZED, 1);
-        repeat(latch, USUAL_REST, [&self.hints[..], &[scalar]].concat());
-        let own = self.blocks.iter().flat_map(|block| block.insts());
-        own.filter(|&it| role(it) == Some(Role::Step))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(make_plain);
+        end
     }
 
-    /// Only a clone, which short loops do not call, pays for aligning its frame.
-    fn buffer(&self, vector: Type<'m>) -> Value<'m> {
+    /// Room for a vector, and its alignment. Only a clone, which short runs do not call, pays for aligning its frame.
+    fn buffer(&self, vector: Type<'m>) -> (Value<'m>, u32) {
         let function = self.latch.function();
-        let buffer = add_variable(function, vector);
-        let bytes = if function.has_fact(names::VERSION) { 64 } else { 16 };
+        let (buffer, bytes) = (
+            add_variable(function, vector),
+            if function.has_fact(names::VERSION) { 64 } else { 16 },
+        );
         buffer.as_inst().inspect(|room| room.set_alignment(bytes));
-        buffer
+        (buffer, bytes)
     }
+}
+
+fn set_incoming<'m>(phi: Inst<'m>, from: Block<'m>, value: Value<'m>) {
+    let index = phi.incoming_blocks().iter().position(|&block| block == from);
+    phi.set_operand(index.expect("the block leads to the phi"), value);
 }

@@ -1,6 +1,6 @@
 //! The calls that stand for a sum, and the arithmetic that all its forms share.
 
-use tailor_llvm::{Builder, Function, Inst, Loop, Module, Opcode, Slot, Type, Value};
+use tailor_llvm::{Block, Builder, Function, Inst, Loop, Module, Opcode, Slot, Type, Value};
 
 use crate::fp::number;
 use crate::ir::float::format;
@@ -86,13 +86,32 @@ pub fn plus<'m>(builder: &Builder<'m>, left: Value<'m>, right: Value<'m>) -> Val
     builder.binary(Opcode::LLVMFAdd, left, right)
 }
 
-/// Adds the upper half of the lanes to the lower, until one is left.
-pub fn fold<'m>(builder: &Builder<'m>, all: Value<'m>) -> Value<'m> {
+/// Replaces a step by an addition.
+pub fn make_plain(step: Inst) {
+    step.replace_with(plus(&Builder::before(step), step.operand(0), step.operand(1)));
+}
+
+pub fn make_all_plain(blocks: &[Block]) {
+    let own = blocks.iter().flat_map(|block| block.insts());
+    own.filter(|&it| role(it) == Some(Role::Step))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(make_plain);
+}
+
+/// How many terms are taken at once when too few are left for all the lanes.
+pub fn group(ty: Type) -> u32 {
+    lanes(ty) / 4
+}
+
+/// Adds the upper half of the lanes to the lower, until so many are left.
+pub fn fold<'m>(builder: &Builder<'m>, all: Value<'m>, left: u32) -> Value<'m> {
     match all.ty().fixed_lanes().expect("a sum has lanes") / 2 {
+        half if half < left => all,
         1 => plus(builder, builder.get_lane(all, 0), builder.get_lane(all, 1)),
         half => {
             let part = |first| builder.pick_lanes(all, all, (first..first + half).map(Some));
-            fold(builder, plus(builder, part(0), part(half)))
+            fold(builder, plus(builder, part(0), part(half)), left)
         }
     }
 }

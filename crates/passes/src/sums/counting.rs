@@ -2,7 +2,7 @@
 
 use tailor_llvm::{Builder, Inst, IntPredicate, Module, Opcode, Type, Value};
 
-use super::calls::{self, LANE_BYTES, Role, fold, lanes, nothing, plus};
+use super::calls::{self, LANE_BYTES, Role, fold, group, lanes, nothing, plus};
 use crate::ir::{add_detour, add_variable, hints};
 
 /// A block of terms, the lanes, and three words.
@@ -80,28 +80,42 @@ impl<'m> State<'m> {
             builder.compare(IntPredicate::LLVMIntUGE, count, word.constant(size.into()));
         let back = add_detour(call, has_lanes, [1, 1]);
 
-        let (builder, start) = (Builder::before(back), back.block());
-        let folded = fold(&builder, *builder.load(ty.vector(size), self.lanes).unaligned());
-        let blocks = plus(&builder, *builder.load(ty, self.first), folded);
-        let (head, body) = (back.split_block(), call.function().add_block());
         let builder = Builder::before(back);
-        let (index, sum) =
-            (builder.phi(word, &[(word.zero(), start)]), builder.phi(ty, &[(blocks, start)]));
-        builder.store(*sum, self.sequential);
-        builder.branch(builder.compare(IntPredicate::LLVMIntULT, *index, held), body, call.block());
-        back.erase();
-
-        let builder = Builder::at_end(body).located_at(call);
-        let term = builder.load(ty, builder.element_address(ty, self.terms, *index));
-        sum.add_incoming(plus(&builder, *sum, *term), body);
-        index.add_incoming(builder.binary(Opcode::LLVMAdd, *index, word.constant(1)), body);
-        let again = builder.jump(head);
-        let module = call.function().module();
-        let plain = [
-            hints::bare(module, hints::NO_UNROLL),
-            hints::with_value(module, hints::IS_VECTORIZED, 1),
-        ];
-        again.set_metadata("llvm.loop", Some(module.loop_metadata(&plain)));
+        let all = *builder.load(ty.vector(size), self.lanes).unaligned();
+        let (groups, taken) =
+            self.add_held(back, fold(&builder, all, group(ty)), word.zero(), held);
+        let builder = Builder::before(back);
+        let whole = plus(&builder, *builder.load(ty, self.first), fold(&builder, groups, 1));
+        let (sum, _) = self.add_held(back, whole, taken, held);
+        Builder::before(back).store(sum, self.sequential);
         *Builder::before(call).load(ty, self.sequential)
+    }
+
+    /// Adds the terms from an index on to a number or a vector, for as long as enough are held.
+    /// Returns the sum and the next index.
+    fn add_held(
+        &self,
+        place: Inst<'m>,
+        first: Value<'m>,
+        from: Value<'m>,
+        held: Value<'m>,
+    ) -> (Value<'m>, Value<'m>) {
+        let (function, start, ty) = (place.function(), place.block(), first.ty());
+        let (head, body) = (place.split_block(), function.add_block());
+        let after = place.split_block();
+        head.terminator().expect("splitting leaves a branch").erase();
+        let builder = Builder::at_end(head).located_at(place);
+        let (index, sum) =
+            (builder.phi(from.ty(), &[(from, start)]), builder.phi(ty, &[(first, start)]));
+        let step = from.ty().constant(ty.fixed_lanes().unwrap_or(1).into());
+        let next = builder.binary(Opcode::LLVMAdd, *index, step);
+        builder.branch(builder.compare(IntPredicate::LLVMIntULE, next, held), body, after);
+
+        let (builder, module) = (Builder::at_end(body).located_at(place), function.module());
+        let terms = builder.load(ty, builder.element_address(self.ty, self.terms, *index));
+        sum.add_incoming(plus(&builder, *sum, *terms.unaligned()), body);
+        index.add_incoming(next, body);
+        hints::set(builder.jump(head), &hints::as_it_is(module));
+        (*sum, *index)
     }
 }

@@ -14,9 +14,10 @@ mod find;
 mod library;
 mod mark;
 mod settle;
+mod steps;
 
 pub use advice::ADVISE;
-pub use blocks::{EXPAND, expand};
-pub use calls::{is_carried, least_trips};
+pub use calls::is_carried;
 pub use mark::MARK;
 pub use settle::{SETTLE, SHORTEN};
+pub use steps::{EXPAND, expand};

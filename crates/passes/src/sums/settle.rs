@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use tailor_llvm::{Analysis, Block, Builder, Function, Inst, Loop, Opcode, Prototype, Value};
 
 use super::calls::{self, Role, lanes, plus, role};
-use super::counting;
 use super::mark::release_loop;
+use super::{counting, steps};
 use crate::ir::{add_variable, hints};
 use crate::pass::{Context, FunctionPass, Pass, When};
 
@@ -91,6 +91,9 @@ fn settle<'m>(cx: &Context<'_, 'm>, function: Function<'m>, is_final: bool) -> b
     }
     if !plans.is_empty() {
         cx.run(function, "mem2reg");
+    }
+    if plans.iter().any(|(form, _)| *form == Form::Stepped) {
+        steps::spare_short_runs(cx, function);
     }
     !plans.is_empty()
 }

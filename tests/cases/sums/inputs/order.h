@@ -13,10 +13,13 @@ static int wrong;
   __attribute__((noinline)) static T in_lanes_##T(T first, const T *terms, int n) {                \
     enum { LANES = 128 / sizeof(T) };                                                              \
     volatile T sum = first, lanes[LANES];                                                          \
-    int whole = n / LANES * LANES;                                                                 \
+    int whole = n / LANES * LANES, GROUP = LANES / 4; \
     for (int i = 0; i < whole; i++) lanes[i % LANES] = i < LANES ? terms[i] : lanes[i % LANES] + terms[i]; \
-    for (int half = LANES / 2; whole && half; half /= 2)                                           \
-      for (int i = 0; i < half; i++) lanes[i] = lanes[i] + lanes[i + half];                        \
+    for (int half = LANES / 2; whole && half; half /= 2) { \
+      for (int i = 0; i < half; i++) lanes[i] = lanes[i] + lanes[i + half]; \
+      for (; half == GROUP && whole < n / GROUP * GROUP; whole++) \
+        lanes[whole % GROUP] = lanes[whole % GROUP] + terms[whole]; \
+    } \
     if (whole) sum = sum + lanes[0];                                                               \
     for (int i = whole; i < n; i++) sum = sum + terms[i];                                          \
     return sum;                                                                                    \

@@ -13,7 +13,6 @@ use crate::arch::Machine;
 use crate::cloning::outline::Boundary;
 use crate::family::{Families, Family};
 use crate::pass::Context;
-use crate::sums;
 
 /// What it costs to choose and call a loop's clone, in the cost model's units. Each argument adds one.
 const CROSSING_COST: f64 = 10.0;
@@ -64,9 +63,8 @@ impl<'a, 'm> Judge<'a, 'm> {
         let trips = heat::counted_trips(self.cx, self.analysis, at)
             .unwrap_or(at.max_trips().unwrap_or(usual).min(usual).into());
         let is_guarded = at.is_innermost() && at.fixed_trips().is_none() && at.has_exact_count();
-        let min_trips = (1..)
-            .find(|&least| f64::from(least) * (saved + crossing) >= crossing * trips)
-            .max(sums::least_trips(at));
+        let min_trips =
+            (1..).find(|&least| f64::from(least) * (saved + crossing) >= crossing * trips);
         Some(Verdict {
             targets: kept.into_iter().map(|(target, _)| target.clone()).collect(),
             min_trips: min_trips.filter(|&least: &u32| is_guarded && least > 2).map(u64::from),

@@ -2,7 +2,7 @@
 //!
 //! The loop only notes its last failure, which is reported once the loop has ended.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use tailor_llvm::{
@@ -15,7 +15,7 @@ use tailor_model::options::CloneMode;
 use crate::cloning::vectorizable;
 use crate::fp;
 use crate::fp::errno::{self, Conditions};
-use crate::ir::{Facts, Symbols, add_detour, add_variable, names, weights};
+use crate::ir::{Facts, Symbols, add_detour, add_variable, copy_loop, hints, names, weights};
 use crate::pass::{Context, Pass, When};
 
 pub const ERRNO: Pass = Pass {
@@ -35,8 +35,10 @@ struct Deferred<'m> {
     exits: Vec<Block<'m>>,
     /// The calls that may set `errno`, in the order that they run.
     calls: Vec<Inst<'m>>,
-    /// The type of the note. It has one bit if every failure is alike, and else numbers them.
+    /// The type of the note.
     note: Type<'m>,
+    /// Whether the failures differ, and so the note must number them.
+    is_mixed: bool,
     /// How often the loop repeats, and the counts for which all this holds, unless it does for any.
     repeats: Option<(Value<'m>, Range<u64>)>,
 }
@@ -91,7 +93,7 @@ fn failures(inst: Inst) -> Option<Failures> {
 fn examine<'m>(analysis: &Analysis<'m>, at: Loop<'_, 'm>) -> Option<Deferred<'m>> {
     let may_fail = |inst| failures(inst).is_some();
     let calls: Vec<_> = at.is_innermost().then(|| at.insts().filter(|&it| may_fail(it)))?.collect();
-    let &first = calls.first()?;
+    let &first = calls.first().filter(|_| hints::value(&at.hints(), hints::WIDTH) != Some(1))?;
     if !at.is_simplified() || !vectorizable::is_plain(at, may_fail) || !vectorizable::has_lanes(at)
     {
         return None;
@@ -118,21 +120,20 @@ fn examine<'m>(analysis: &Analysis<'m>, at: Loop<'_, 'm>) -> Option<Deferred<'m>
     }
     let (module, all) = (first.function().module(), kinds(&calls));
     let is_narrow = |call: &Inst<'m>| call.operand(0).ty() == module.float();
-    let bits = if all == Failures::DOMAIN || !all.contains(Failures::DOMAIN) {
-        1
-    } else if calls.iter().all(is_narrow) && at.has_exact_count() {
-        // A wider note would halve the lanes.
+    let is_mixed = all != Failures::DOMAIN && all.contains(Failures::DOMAIN);
+    // A note as wide as the numbers needs no packing, and a wider one would halve the lanes.
+    let bits =
+        if calls.iter().all(is_narrow) && (!is_mixed || at.has_exact_count()) { 32 } else { 64 };
+    if is_mixed && bits == 32 {
         counts.end = u64::from(u32::MAX) / (2 * calls.len() as u64) - 2;
-        32
-    } else {
-        64
-    };
+    }
     Some(Deferred {
         entrance: at.preheader()?.terminator()?,
         blocks: at.blocks(),
         exits: at.exits(),
+        note: module.int(if calls.iter().all(|&call| is_root(call)) { 1 } else { bits }),
         calls,
-        note: module.int(bits),
+        is_mixed,
         repeats: (counts != (0..u64::MAX)).then(|| (at.expand_count(), counts)),
     })
 }
@@ -163,7 +164,7 @@ impl<'m> Deferred<'m> {
         let (function, ty) = (self.entrance.function(), self.note);
         let note = add_variable(function, ty);
         Builder::before(self.entrance).store(ty.zero(), note);
-        let clock = (ty.int_bits() != Some(1)).then(|| add_variable(function, ty));
+        let clock = self.is_mixed.then(|| add_variable(function, ty));
         clock.inspect(|&clock| _ = Builder::before(self.entrance).store(ty.constant(2), clock));
         self.repeats
             .iter()
@@ -183,7 +184,9 @@ impl<'m> Deferred<'m> {
             // LLVM may have moved an operand here that is poison where the result is not used.
             let noted = match now {
                 None => {
-                    builder.binary(Opcode::LLVMOr, before, builder.freeze(failed.any(&builder)))
+                    let any =
+                        builder.cast(Opcode::LLVMSExt, builder.freeze(failed.any(&builder)), ty);
+                    builder.binary(Opcode::LLVMOr, before, any)
                 }
                 // The last failure has the highest number, which is odd for a range error.
                 Some(now) => {
@@ -213,7 +216,7 @@ impl<'m> Deferred<'m> {
             // The library knows where its `errno` is, and whether it sets one.
             let negative = builder.cast(Opcode::LLVMSIToFP, truth.constant(1), first.ty());
             builder.call(library, &[negative]).attributes().add("nobuiltin");
-        } else if ty == truth {
+        } else if !self.is_mixed {
             errno::set(
                 &builder,
                 module,
@@ -226,16 +229,7 @@ impl<'m> Deferred<'m> {
 
     /// Sends the runs with another count through a copy of the loop as it is.
     fn keep_for_other_runs(&self, repeats: Value<'m>, counts: &Range<u64>) {
-        let copies = Block::copy_all(&self.blocks);
-        let copy_of: HashMap<_, _> = self.blocks.iter().zip(&copies).collect();
-        let pairs = copy_of.iter().flat_map(|(old, new)| old.insts().zip(new.insts()));
-        let values: HashMap<_, _> = pairs.map(|(old, new)| (*old, *new)).collect();
-        for phi in self.exits.iter().flat_map(|exit| exit.phis()) {
-            for (value, from) in phi.operands().zip(phi.incoming_blocks()).collect::<Vec<_>>() {
-                phi.add_incoming(*values.get(&value).unwrap_or(&value), *copy_of[&from]);
-            }
-        }
-        let entrance = self.entrance;
+        let (entrance, copies) = (self.entrance, copy_loop(&self.blocks, &self.exits));
         let builder = Builder::before(entrance);
         let [least, size] =
             [counts.start, counts.end - counts.start].map(|it| repeats.ty().constant(it));

@@ -102,8 +102,9 @@ fn stand_in_for<'m>(cx: &Context<'_, 'm>, library: Function<'m>) {
     stand_in.attributes().add("nounwind");
     let builder = Builder::at_end(stand_in.add_block());
     let call = builder.call(library, &stand_in.parameters());
-    // A caller in any file may have changed the mode.
+    // A caller in any file may have changed the mode, and may read the flags.
     call.attributes().add("strictfp");
+    stand_in.add_fact(names::STATUS_READ);
     builder.ret((!call.ty().is_void()).then_some(*call));
 }
 

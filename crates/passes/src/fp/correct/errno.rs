@@ -1,10 +1,10 @@
 //! Sets `errno` as the C library does, from a function's result and operands.
 //!
-//! A *check* is a call that stands for this while LLVM optimizes. It compares bits, so it raises no flag.
+//! A *check* is a call that stands for this while LLVM optimizes.
 
-use tailor_llvm::{Builder, Function, Inst, IntPredicate, Module, Opcode, Value};
+use tailor_llvm::{Builder, Function, Inst, IntPredicate, Module, Opcode, RealPredicate, Value};
 use tailor_model::fp::Op;
-use tailor_model::fp::elementary::{Elementary, Failures, read_symbol};
+use tailor_model::fp::elementary::{Bounds, Elementary, Failures, read_symbol};
 
 use crate::fp::operation::{Emitter, Operation, number};
 use crate::ir::float::format;
@@ -67,32 +67,61 @@ pub fn conditions<'m>(
     function: Elementary,
     values: &[Value<'m>],
 ) -> Conditions<'m> {
+    use RealPredicate::*;
+    let (operand, ty) = (values[1], values[1].ty());
+    let size = || builder.cast(Opcode::LLVMBitCast, magnitude(builder, module, operand)[0], ty);
+    let (tested, beyond, bound) = match function.bounds {
+        Bounds::None => return by_result(builder, module, function, values),
+        Bounds::From(least) => (operand, LLVMRealOLT, least.into()),
+        Bounds::Unit => (size(), LLVMRealOGT, 1.0),
+        Bounds::Finite => (size(), LLVMRealOEQ, f64::INFINITY),
+    };
+    let bound = number(ty, bound).expect("every type holds the bounds");
+    let is = |predicate: RealPredicate| builder.compare_floats(predicate as u8, tested, bound);
+    let range = function.failures.contains(Failures::POLE).then(|| is(LLVMRealOEQ));
+    Conditions { domain: Some(is(beyond)), range }
+}
+
+/// A directed mode gives the largest number for an overflow.
+fn by_result<'m>(
+    builder: &Builder<'m>,
+    module: Module<'m>,
+    function: Elementary,
+    values: &[Value<'m>],
+) -> Conditions<'m> {
     use IntPredicate::*;
     let sizes: Vec<_> = values.iter().map(|&it| magnitude(builder, module, it)).collect();
     let ([result, infinity], first) = (sizes[0], sizes[1][0]);
-    let largest = builder.binary(Opcode::LLVMSub, infinity, infinity.ty().constant(1));
+    let (zero, largest) =
+        (result.ty().zero(), builder.binary(Opcode::LLVMSub, infinity, infinity.ty().constant(1)));
     let and = |left, right| builder.binary(Opcode::LLVMAnd, left, right);
-    let or = |left, right| builder.binary(Opcode::LLVMOr, left, right);
-    let equals = |left, right| builder.compare(LLVMIntEQ, left, right);
-    let differs = |left, right| builder.compare(LLVMIntNE, left, right);
-    let operands_are = |predicate| {
-        let each = sizes[1..].iter().map(|size| builder.compare(predicate, size[0], infinity));
+    let operands_are = |predicate, bound| {
+        let each = sizes[1..].iter().map(|size| builder.compare(predicate, size[0], bound));
         each.reduce(and).expect("a function has an operand")
     };
     let may = |failure| function.failures.contains(failure);
-
-    // A directed mode gives the largest number for an overflow. `pow` and `hypot` also hand it on.
-    let huge = may(Failures::HUGE).then(|| {
-        let others = sizes[1..].iter().filter(|_| function.operands > 1);
-        let is_cut = others.map(|it| differs(it[0], largest)).fold(equals(result, largest), and);
-        or(equals(result, infinity), is_cut)
+    let huge = may(Failures::HUGE).then(|| match function.operands {
+        1 => builder.compare(LLVMIntSGE, result, largest),
+        // `pow` and `hypot` also hand that number on.
+        _ => {
+            let is_cut =
+                and(builder.compare(LLVMIntEQ, result, largest), operands_are(LLVMIntNE, largest));
+            builder.binary(Opcode::LLVMOr, builder.compare(LLVMIntEQ, result, infinity), is_cut)
+        }
     });
-    let zero = result.ty().zero();
-    let tiny = may(Failures::TINY).then(|| and(equals(result, zero), differs(first, zero)));
+    let tiny = may(Failures::TINY).then(|| match function.operands {
+        1 => builder.compare(LLVMIntEQ, result, zero),
+        _ => and(builder.compare(LLVMIntEQ, result, zero), builder.compare(LLVMIntNE, first, zero)),
+    });
+    let range = huge
+        .into_iter()
+        .chain(tiny)
+        .reduce(|huge, tiny| builder.binary(Opcode::LLVMOr, huge, tiny));
     Conditions {
-        domain: may(Failures::DOMAIN)
-            .then(|| and(builder.compare(LLVMIntSGT, result, infinity), operands_are(LLVMIntSLE))),
-        range: huge.into_iter().chain(tiny).reduce(or).map(|it| and(it, operands_are(LLVMIntSLT))),
+        domain: may(Failures::DOMAIN).then(|| {
+            and(builder.compare(LLVMIntSGT, result, infinity), operands_are(LLVMIntSLE, infinity))
+        }),
+        range: range.map(|range| and(range, operands_are(LLVMIntSLT, infinity))),
     }
 }
 
@@ -119,7 +148,7 @@ pub fn drop_if_idle(call: Inst) -> bool {
     is_idle.then(|| call.erase()).is_some()
 }
 
-/// Replaces a check by a test for an unusual result, and a call for the rest.
+/// Replaces a check by a test for an unusual result, which raises no flag, and a call for the rest.
 pub fn lower<'m>(cx: &Context<'_, 'm>, check: Inst<'m>, function: Elementary) {
     let (builder, module) = (Builder::before(check), check.function().module());
     let [size, infinity] = magnitude(&builder, module, check.operand(0));

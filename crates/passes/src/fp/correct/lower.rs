@@ -60,13 +60,14 @@ impl<'m> Lowering<'_, 'm> {
         let format = format(ty).expect("the function gives numbers");
         let bits = routine_bits(cx, emitter.function);
         let is_fused = bits.is_some() && cx.platform().triple.isa == Isa::X86_64;
-        let routine = |lanes| Routine { function: *elementary, format, lanes, is_fused };
+        let is_strict = !operation.env.may_add_exceptions(&emitter.function_env);
+        let routine = |lanes| Routine { function: *elementary, format, lanes, is_fused, is_strict };
         let Some(total) = ty.fixed_lanes() else {
             return self.call(routine(1), &operation.operands);
         };
 
         // The vector routines raise flags that the function would not.
-        let limit = bits.filter(|_| operation.env.may_add_exceptions(&emitter.function_env));
+        let limit = bits.filter(|_| !is_strict);
         let mut widths = elementary.lanes(format);
         widths.retain(|lanes| limit.is_some_and(|limit| lanes * format.bits() <= limit));
         let Some(&lanes) = widths.iter().find(|&&lanes| lanes >= total).or(widths.last()) else {
