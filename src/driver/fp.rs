@@ -15,7 +15,9 @@ use crate::plugins::ROUNDING_HEADER;
 pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
     if invocation.options.fp.vector_sums {
         // This has -O0 mark the lifetimes of variables too, so that every level finds the same sums.
-        invocation.add_to_front_end(["-fsanitize-address-use-after-scope".into()]);
+        let lifetimes = "-fsanitize-address-use-after-scope";
+        // This tells a struct that is passed by value from a pointer, where an ABI passes both alike.
+        invocation.add_to_front_end([lifetimes.into(), "-fpass-by-value-is-noalias".into()]);
     }
     prepare_sources(invocation)?;
     translate_ir_inputs(invocation)

@@ -1,11 +1,11 @@
 // Each form of sum takes the manual's order, for every count, however it is built.
-// FLAGS: -O2 -fvector-sums -fopenmp-simd -ffp-contract=off
-// FLAGS: -O0 -g -fvector-sums -fopenmp-simd -ffp-contract=off
-// FLAGS: -O1 -fvector-sums -ffp-contract=off
-// FLAGS: -Os -fvector-sums -ffp-contract=off
-// FLAGS: -O3 -g -fvector-sums -fopenmp-simd -ffp-contract=off -flto=thin -fuse-ld=lld
-// FLAGS: -O2 -fvector-sums -fopenmp-simd -ffp-contract=off -flto -fuse-ld=lld -fclone=all
-// FLAGS: -O2 -fvector-sums -ffp-contract=off -fsanitize=undefined
+// FLAGS: -O2 -fvector-sums -fopenmp-simd
+// FLAGS: -O0 -g -fvector-sums -fopenmp-simd
+// FLAGS: -O1 -fvector-sums -fprofile-instr-generate
+// FLAGS: -Os -fvector-sums
+// FLAGS: -O3 -g -fvector-sums -fopenmp-simd -flto=thin -fuse-ld=lld
+// FLAGS: -O2 -fvector-sums -fopenmp-simd -flto -fuse-ld=lld -fclone=all
+// FLAGS: -O2 -fvector-sums -fsanitize=undefined
 // LEVELS: all
 // CPUS: qemu64
 #include "inputs/order.h"
@@ -43,6 +43,21 @@ APART struct moments mixed(const double *a, const float *b, int n) {
   struct moments m = {0};
   for (int i = 0; i < n; i++) m.sum += a[i], m.other += b[i];
   return m;
+}
+
+struct pair { float x, y; };
+APART struct pair in_register(struct pair p, const float *a, int n) { for (int i = 0; i < n; i++) p.x += a[i]; return p; }
+APART double in_parameter(struct moments m, const double *a, int n) { for (int i = 0; i < n; i++) m.sum += a[i]; return m.sum; }
+
+APART float adding_first(const float *a, int n) {
+  float s = 0;
+  for (int i = 0;; i++) { float x = a[i]; s += x; if (i == n - 1) break; }
+  return s;
+}
+APART float testing_first(const float *a, int n) {
+  float s = 0;
+  for (int i = 0;; i++) { int k = i; if (k == n) break; s += a[k]; }
+  return s;
 }
 
 APART float peek(const float *s) { return *(volatile const float *)s; }
@@ -87,6 +102,10 @@ int main(void) {
   CHECK(in_lanes, double, 0, a[i] * a[i], several(a, n).squares)
   CHECK(in_lanes, double, 0, a[i], mixed(a, a_float, n).sum)
   CHECK(in_lanes, float, 0, a[i], mixed(a_double, a, n).other)
+  CHECK(in_lanes, float, 3, a[i], in_register((struct pair){3}, a, n).x)
+  CHECK(in_lanes, double, 3, a[i], in_parameter((struct moments){3}, a, n))
+  CHECK_RANGE(in_lanes, float, 1, MOST, 0, a[i], adding_first(a, n))
+  CHECK(in_lanes, float, 0, a[i], testing_first(a, n))
   CHECK(in_lanes, float, 0, a[i], lent_later(a, n))
   CHECK(in_lanes, float, 0, a[i], with_calls(a, n))
   CHECK(in_lanes, double, 0, a[i], checked(a, n))

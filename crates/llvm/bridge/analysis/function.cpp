@@ -46,6 +46,10 @@ bool tailor_dominates(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {
   return H->get<DominatorTreeAnalysis>(*Later->getFunction()).dominates(unwrap(First), Later);
 }
 
+bool tailor_block_dominates(RawHost *H, LLVMBasicBlockRef First, LLVMBasicBlockRef Second) {
+  return H->get<DominatorTreeAnalysis>(*unwrap(First)->getParent()).dominates(unwrap(First), unwrap(Second));
+}
+
 bool tailor_may_conflict(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {
   auto *A = unwrap<Instruction>(First), *B = unwrap<Instruction>(Second);
   if (A->isVolatile() || A->isAtomic() || B->isVolatile() || B->isAtomic())

@@ -16,6 +16,7 @@ unsafe extern "C" {
     ) -> bool;
     fn tailor_block_frequency(host: *mut RawHost, block: LLVMBasicBlockRef) -> f64;
     fn tailor_dominates(host: *mut RawHost, first: LLVMValueRef, second: LLVMValueRef) -> bool;
+    fn tailor_block_dominates(host: *mut RawHost, first: LLVMBasicBlockRef, second: LLVMBasicBlockRef) -> bool;
     fn tailor_may_conflict(host: *mut RawHost, first: LLVMValueRef, second: LLVMValueRef) -> bool;
     fn tailor_instruction_cost(host: *mut RawHost, inst: LLVMValueRef) -> i64;
     fn tailor_loop_of(host: *mut RawHost, block: LLVMBasicBlockRef) -> *mut RawLoop;
@@ -58,6 +59,11 @@ impl<'m> Analysis<'m> {
 
     pub fn dominates(&self, definition: Value<'m>, user: Inst<'m>) -> bool {
         unsafe { tailor_dominates(self.host, definition.0, user.0) }
+    }
+
+    /// Whether every path to the second block's end goes through the first.
+    pub fn precedes(&self, first: Block<'m>, second: Block<'m>) -> bool {
+        unsafe { tailor_block_dominates(self.host, first.0, second.0) }
     }
 
     /// Whether one of two instructions may write what the other reads or writes, or either is volatile or atomic.

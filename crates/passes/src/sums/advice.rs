@@ -60,7 +60,7 @@ fn would_pay<'m>(at: Loop<'_, 'm>, sums: &[Sum<'m>]) -> bool {
 fn is_promoted(sum: &Sum) -> bool {
     let is = |value: &Value, opcode| value.as_inst().is_some_and(|it| it.opcode() == opcode);
     let first = find::incoming(sum.phi, sum.entrance.block());
-    let mut users = sum.exits.iter().flat_map(|(_, phis)| phis).flat_map(|phi| phi.users());
+    let mut users = sum.exits.iter().flat_map(|exit| &exit.users).flat_map(|phi| phi.users());
     is(&first, Opcode::LLVMLoad)
         && users.any(|user| is(&user, Opcode::LLVMStore) && user.operand(1) == first.operand(0))
 }

@@ -52,17 +52,18 @@ fn access(inst: Inst<'_>) -> Option<(usize, Type<'_>)> {
     (!inst.is_volatile() && !inst.is_atomic()).then_some(found)
 }
 
-/// What a store puts a computed number into, if that is a local variable or the function's result.
+/// What a store puts a computed number into, if that is a local variable, a parameter or the function's result.
 fn updated(store: Inst<'_>) -> Option<Field<'_>> {
     let (function, (index, ty)) = (store.function(), access(store)?);
     (index == 1 && is_summed(store.operand(0)) && !store.operand(0).is_constant()).then_some(())?;
     let (variable, offset) = function.module().base_and_offset(store.operand(1));
-    let is_result = |(index, parameter)| {
+    let is_passed = |(index, parameter)| {
         let attributes = function.attributes_of(Slot::Parameter(index));
-        parameter == variable && attributes.has("sret") && attributes.has("noalias")
+        let is_own = attributes.has("noalias") && (attributes.has("sret") || attributes.has("dead_on_return"));
+        parameter == variable && (is_own || attributes.has("byval"))
     };
     let is_local = variable.as_inst().is_some_and(|it| it.room_type().is_some());
-    (is_local || function.parameters().into_iter().enumerate().any(is_result)).then_some(Field {
+    (is_local || function.parameters().into_iter().enumerate().any(is_passed)).then_some(Field {
         variable,
         offset,
         ty,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use tailor_llvm::{Analysis, Block, Function, Inst, Loop, Opcode, Value};
 use tailor_model::fp::Format;
 
+use crate::fp;
 use crate::ir::float::format;
 use crate::ir::names;
 
@@ -13,9 +14,19 @@ pub struct Sum<'m> {
     /// What the loop makes of the phi: additions, and choices between their results.
     pub chain: Vec<Inst<'m>>,
     pub entrance: Inst<'m>,
-    pub latch: Inst<'m>,
-    /// Each exit that goes on or that uses the sum, with its phis that do.
-    pub exits: Vec<(Block<'m>, Vec<Inst<'m>>)>,
+    /// The chain's value for the next iteration, and the branch before which that has its term.
+    pub last: Value<'m>,
+    pub counted_at: Inst<'m>,
+    /// The exits that go on, or that use the sum.
+    pub exits: Vec<Exit<'m>>,
+}
+
+pub struct Exit<'m> {
+    pub block: Block<'m>,
+    /// Its phis of the sum.
+    pub users: Vec<Inst<'m>>,
+    /// The blocks that lead to it once the iteration's term is counted.
+    pub counted: Vec<Block<'m>>,
 }
 
 enum Kind<'m> {
@@ -34,7 +45,7 @@ pub fn bases(inst: Inst) -> &'static [usize] {
     match inst.opcode() {
         Opcode::LLVMFAdd => &[0, 1],
         Opcode::LLVMFSub => &[0],
-        _ if inst.intrinsic_name() == Some("llvm.fmuladd") => &[2],
+        _ if inst.is_call() && fp::is_optional_fusion(inst) => &[2],
         _ => &[],
     }
 }
@@ -142,15 +153,27 @@ fn classify<'m>(
         _ => count(inst) == 1,
     };
     let users = |exit: Block<'m>| exit.phis().filter(|&it| count(it) > 0).collect::<Vec<_>>();
-    let mut exits: Vec<_> = at.exits().into_iter().map(|exit| (exit, users(exit))).collect();
-    exits.retain(|(exit, users)| !users.is_empty() || goes_on(*exit));
-    // The latch adds its term before it leaves.
-    let is_whole = |user: &Inst<'m>| {
-        let mut edges = user.operands().zip(user.incoming_blocks());
-        is_linear(user) && edges.all(|(value, from)| from != latch.block() || value == last)
+    let adds_before = |end| chain.iter().any(|&it| !bases(it).is_empty() && analysis.dominates(*it, end));
+    // Clang leaves a scope by a switch, which paths that have yet to add share.
+    let completes = |end: &Inst<'m>| {
+        analysis.precedes(end.block(), latch.block()) && (end.opcode() == Opcode::LLVMBr || adds_before(*end))
     };
-    if is_read || !chain.iter().all(is_linear) || !exits.iter().flat_map(|it| &it.1).all(is_whole) {
+    let edges = at.exits().into_iter().flat_map(users).flat_map(|it| it.operands().zip(it.incoming_blocks()));
+    let ends = edges.filter(|&(value, _)| value == last).filter_map(|(_, from)| from.terminator());
+    let earlier = |first: Inst<'m>, next: Inst<'m>| if analysis.precedes(next.block(), first.block()) { next } else { first };
+    let is_own = |end: &Inst<'m>| analysis.loop_of(end.block()) == Some(at);
+    let counted_at = ends.filter(is_own).filter(completes).fold(latch, earlier);
+    let describe = |block: Block<'m>| {
+        let counted = block.predecessors().into_iter().filter(|&from| analysis.precedes(counted_at.block(), from));
+        Exit { block, users: users(block), counted: counted.collect() }
+    };
+    let mut exits: Vec<_> = at.exits().into_iter().map(describe).collect();
+    exits.retain(|exit| !exit.users.is_empty() || goes_on(exit.block));
+    let is_whole = |exit: &Exit<'m>| {
+        exit.users.iter().all(|user| is_linear(user) && exit.counted.iter().all(|&from| incoming(*user, from) == last))
+    };
+    if is_read || !chain.iter().all(is_linear) || !exits.iter().all(is_whole) {
         return Kind::Running;
     }
-    Kind::Sum(Sum { phi, chain, entrance, latch, exits })
+    Kind::Sum(Sum { phi, chain, entrance, last, counted_at, exits })
 }

@@ -4,7 +4,7 @@ use tailor_llvm::{Builder, Function, Inst, Loop, Opcode, Value};
 use tailor_model::fp::FastMath;
 
 use super::calls::{self, Role, nothing, plus};
-use super::find::{self, Sum, incoming, is_summed};
+use super::find::{self, Exit, Sum, incoming, is_summed};
 use super::{counting, escapes, library};
 use crate::fp;
 use crate::ir::float::set_flags;
@@ -52,6 +52,9 @@ fn expose<'m>(cx: &Context<'_, 'm>, function: Function<'m>, is_algorithm: bool) 
     if is_algorithm {
         library::inline_operations(function);
     }
+    // SROA would make one vector of the members that an architecture passes in one register.
+    cx.run_regardless(function, "loop-simplify");
+    escapes::shadow(cx, function);
     cx.run_regardless(function, PROMOTE);
     if escapes::shadow(cx, function) {
         cx.run_regardless(function, PROMOTE);
@@ -93,19 +96,19 @@ pub fn release_loop(at: Loop) {
 
 /// With nothing in place of the phi, the chain computes the iteration's term. Returns the state.
 pub fn mark<'m>(sum: &Sum<'m>) -> Value<'m> {
-    let Sum { phi, entrance, latch, .. } = *sum;
+    let Sum { phi, entrance, last, counted_at, .. } = *sum;
     let (function, ty) = (phi.function(), phi.ty());
     let state = add_variable(function, counting::state_type(function.module()));
     calls::insert(entrance, Role::Begin, ty, &[state, incoming(phi, entrance.block())]);
-    calls::insert(latch, Role::Add, ty, &[state, incoming(phi, latch.block())]);
+    calls::insert(counted_at, Role::Add, ty, &[state, last]);
     phi.replace_with(nothing(ty));
-    for (exit, users) in &sum.exits {
-        let Some(place) = exit.first_insertion_point() else { continue };
+    for Exit { block, users, counted } in &sum.exits {
+        let Some(place) = block.first_insertion_point() else { continue };
         let total = *calls::insert(place, Role::End, ty, &[state]);
         for &user in users {
-            let from_latch =
-                user.incoming_blocks().into_iter().enumerate().filter(|it| it.1 == latch.block());
-            from_latch.for_each(|(index, _)| user.set_operand(index, nothing(ty)));
+            let done =
+                user.incoming_blocks().into_iter().enumerate().filter(|it| counted.contains(&it.1));
+            done.for_each(|(index, _)| user.set_operand(index, nothing(ty)));
             if user.operands().all(|rest| rest == nothing(ty)) {
                 user.replace_with(total);
             } else {

@@ -132,11 +132,9 @@ fn has_blocks<'m>(analysis: &Analysis<'m>, at: Loop<'_, 'm>, add: Inst<'m>) -> b
         Some(role) => role == Role::Add && calls::sum_type(inst) == calls::sum_type(add),
         None => !inst.is_call() || inst.callee().is_some_and(may_have_lanes),
     };
-    let runs_always =
-        add.block() == at.back_branch().block() || analysis.dominates(*add, at.back_branch());
     at.is_innermost()
         && at.has_exact_count()
-        && runs_always
+        && analysis.precedes(add.block(), at.back_branch().block())
         && !hints::has(&at.hints(), hints::IS_VECTORIZED)
         && at.insts().all(|inst| fits(inst) && inst.opcode() != Opcode::LLVMCallBr)
 }
