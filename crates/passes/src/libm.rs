@@ -119,12 +119,14 @@ impl<'a, 'm> Linker<'a, 'm> {
             part.make_local();
             part.set_name(&format!("__tailor_{}.{}", routine.spell(), part.name()));
             part.set_comdat(Some(&format!("__tailor_{section}")));
+            // LLVM would otherwise merge equal parts of two groups, of which the linker may discard one.
+            part.set_section(&match part.is_variable() {
+                true => format!(".rodata.{section}"),
+                false => format!("{section}.parts"),
+            });
         }
         let functions: Vec<_> = parts.iter().filter_map(|part| part.as_function()).collect();
-        for &function in &functions {
-            self.fit(function);
-            function.set_section(&format!("{section}.parts"));
-        }
+        functions.iter().for_each(|&function| self.fit(function));
         self.inline_machine(&functions);
         if self.is_dispatched() {
             self.dispatch(body);

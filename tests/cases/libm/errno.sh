@@ -43,8 +43,8 @@ int main(void) {
 }
 C
 flags="-w -I$(dirname "$0")/inputs a.c -lm"
-clang -O0 $flags && ./a.out >expected
+clang -O0 $flags; ./a.out >expected
 tailor-cc -O2 -fcorrect-libm -Rpass=tailor $flags 2>said
 for name in ranges domains both chained chosen; do grep -q "'$name'" said; done
 for level in $(tailor cpu --levels); do TAILOR_CPU=$level ./a.out | diff expected -; done
-tailor-cc -O0 -fcorrect-libm $flags && ./a.out | diff expected -
+tailor-cc -O0 -fcorrect-libm $flags; ./a.out | diff expected -

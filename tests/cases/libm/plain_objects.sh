@@ -32,23 +32,29 @@ done
 tailor inspect --check a.out
 qemu-x86_64 -cpu qemu64 ./a.out
 
+# The sine and the cosine have equal tables, and the linker discards this file's sine.
+echo '#include <math.h>
+int main(void) { volatile double x = 0; return sin(x + 1) != 0x1.aed548f090ceep-1 || cos(x + 1) != 0x1.14a280fb5068cp-1; }' >both.c
+tailor-cc -O2 -fPIC -fcorrect-libm -Xclang -fmerge-functions -c both.c
+for linker in bfd mold; do gcc -fuse-ld=$linker first.o both.o -lm; run; done
+
 ld -r second.o -o sealed.o
 objcopy --keep-global-symbol=second sealed.o
-for order in 'first.o sealed.o' 'sealed.o first.o'; do gcc main.o $order -lm && run; done
+for order in 'first.o sealed.o' 'sealed.o first.o'; do gcc main.o $order -lm; run; done
 gcc -shared first.o -lm -o libfirst.so
 ! nm -D libfirst.so | grep -v ' [Uw] ' | grep libm || exit 1
-gcc main.o second.o ./libfirst.so -lm && run
+gcc main.o second.o ./libfirst.so -lm; run
 
 musl=/usr/lib/x86_64-linux-musl
-ld -static $musl/crt1.o main.o first.o second.o $musl/libc.a && run
+ld -static $musl/crt1.o main.o first.o second.o $musl/libc.a; run
 
 for flags in -flto -flto=thin -O0 -fsanitize=address -fsanitize=memory -fclone=all '-g -fprofile-generate'; do
   compile $flags
-  tailor-cc -fuse-ld=lld $flags main.o first.o second.o -lm && run
+  tailor-cc -fuse-ld=lld $flags main.o first.o second.o -lm; run
 done
 for arch in aarch64 riscv64; do
   tailor-cc --target=$arch-linux-gnu -O2 -fcorrect-libm -S first.c second.c
-  tailor-cc --target=$arch-linux-gnu -static main.c first.s second.s -lm && qemu-$arch ./a.out
+  tailor-cc --target=$arch-linux-gnu -static main.c first.s second.s -lm; qemu-$arch ./a.out
 done
 
 tailor-cc -m32 -O2 -fcorrect-libm -c first.c 2>said && exit 1

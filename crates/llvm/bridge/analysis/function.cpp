@@ -47,7 +47,8 @@ bool tailor_dominates(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {
 }
 
 bool tailor_block_dominates(RawHost *H, LLVMBasicBlockRef First, LLVMBasicBlockRef Second) {
-  return H->get<DominatorTreeAnalysis>(*unwrap(First)->getParent()).dominates(unwrap(First), unwrap(Second));
+  return H->get<DominatorTreeAnalysis>(*unwrap(First)->getParent())
+      .dominates(unwrap(First), unwrap(Second));
 }
 
 bool tailor_may_conflict(RawHost *H, LLVMValueRef First, LLVMValueRef Second) {

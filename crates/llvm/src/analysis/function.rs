@@ -16,7 +16,11 @@ unsafe extern "C" {
     ) -> bool;
     fn tailor_block_frequency(host: *mut RawHost, block: LLVMBasicBlockRef) -> f64;
     fn tailor_dominates(host: *mut RawHost, first: LLVMValueRef, second: LLVMValueRef) -> bool;
-    fn tailor_block_dominates(host: *mut RawHost, first: LLVMBasicBlockRef, second: LLVMBasicBlockRef) -> bool;
+    fn tailor_block_dominates(
+        host: *mut RawHost,
+        first: LLVMBasicBlockRef,
+        second: LLVMBasicBlockRef,
+    ) -> bool;
     fn tailor_may_conflict(host: *mut RawHost, first: LLVMValueRef, second: LLVMValueRef) -> bool;
     fn tailor_instruction_cost(host: *mut RawHost, inst: LLVMValueRef) -> i64;
     fn tailor_loop_of(host: *mut RawHost, block: LLVMBasicBlockRef) -> *mut RawLoop;

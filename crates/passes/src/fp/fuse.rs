@@ -32,7 +32,8 @@ pub const RELEASE: Pass = Pass {
 
 /// Whether this is a multiply-add that need not be fused, in either of its spellings.
 pub fn is_optional(inst: Inst) -> bool {
-    inst.intrinsic_name() == Some("llvm.fmuladd") || inst.attachment(names::OPTIONAL_FUSION).is_some()
+    inst.intrinsic_name() == Some("llvm.fmuladd")
+        || inst.attachment(names::OPTIONAL_FUSION).is_some()
 }
 
 fn commit<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {

@@ -59,7 +59,8 @@ fn updated(store: Inst<'_>) -> Option<Field<'_>> {
     let (variable, offset) = function.module().base_and_offset(store.operand(1));
     let is_passed = |(index, parameter)| {
         let attributes = function.attributes_of(Slot::Parameter(index));
-        let is_own = attributes.has("noalias") && (attributes.has("sret") || attributes.has("dead_on_return"));
+        let is_own = attributes.has("noalias")
+            && (attributes.has("sret") || attributes.has("dead_on_return"));
         parameter == variable && (is_own || attributes.has("byval"))
     };
     let is_local = variable.as_inst().is_some_and(|it| it.room_type().is_some());

@@ -153,24 +153,37 @@ fn classify<'m>(
         _ => count(inst) == 1,
     };
     let users = |exit: Block<'m>| exit.phis().filter(|&it| count(it) > 0).collect::<Vec<_>>();
-    let adds_before = |end| chain.iter().any(|&it| !bases(it).is_empty() && analysis.dominates(*it, end));
+    let adds_before =
+        |end| chain.iter().any(|&it| !bases(it).is_empty() && analysis.dominates(*it, end));
     // Clang leaves a scope by a switch, which paths that have yet to add share.
     let completes = |end: &Inst<'m>| {
-        analysis.precedes(end.block(), latch.block()) && (end.opcode() == Opcode::LLVMBr || adds_before(*end))
+        analysis.precedes(end.block(), latch.block())
+            && (end.opcode() == Opcode::LLVMBr || adds_before(*end))
     };
-    let edges = at.exits().into_iter().flat_map(users).flat_map(|it| it.operands().zip(it.incoming_blocks()));
+    let edges = at
+        .exits()
+        .into_iter()
+        .flat_map(users)
+        .flat_map(|it| it.operands().zip(it.incoming_blocks()));
     let ends = edges.filter(|&(value, _)| value == last).filter_map(|(_, from)| from.terminator());
-    let earlier = |first: Inst<'m>, next: Inst<'m>| if analysis.precedes(next.block(), first.block()) { next } else { first };
+    let earlier = |first: Inst<'m>, next: Inst<'m>| {
+        if analysis.precedes(next.block(), first.block()) { next } else { first }
+    };
     let is_own = |end: &Inst<'m>| analysis.loop_of(end.block()) == Some(at);
     let counted_at = ends.filter(is_own).filter(completes).fold(latch, earlier);
     let describe = |block: Block<'m>| {
-        let counted = block.predecessors().into_iter().filter(|&from| analysis.precedes(counted_at.block(), from));
+        let counted = block
+            .predecessors()
+            .into_iter()
+            .filter(|&from| analysis.precedes(counted_at.block(), from));
         Exit { block, users: users(block), counted: counted.collect() }
     };
     let mut exits: Vec<_> = at.exits().into_iter().map(describe).collect();
     exits.retain(|exit| !exit.users.is_empty() || goes_on(exit.block));
     let is_whole = |exit: &Exit<'m>| {
-        exit.users.iter().all(|user| is_linear(user) && exit.counted.iter().all(|&from| incoming(*user, from) == last))
+        exit.users.iter().all(|user| {
+            is_linear(user) && exit.counted.iter().all(|&from| incoming(*user, from) == last)
+        })
     };
     if is_read || !chain.iter().all(is_linear) || !exits.iter().all(is_whole) {
         return Kind::Running;
