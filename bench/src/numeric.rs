@@ -2,10 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-use crate::Bench;
 use crate::measure::{self, Sample, geometric_mean};
 use crate::peer::Peer;
 use crate::table::Table;
+use crate::{Bench, Section};
 
 const TAILOR: &str = "tailor-cc -fvector-sums -fcorrect-libm";
 const BASELINE: &str = "x86-64";
@@ -18,7 +18,7 @@ const PROGRAMS: [&str; 3] = ["nbody", "options", "network"];
 pub fn run(bench: &Bench) -> Result<()> {
     bench.shell("clang-22 -O2 -fno-strict-aliasing \"$B/numeric/main.c\" -o numeric")?;
     library(bench, TAILOR, "tailor")?;
-    let parts: [(_, fn(&Bench) -> Result<()>); 4] =
+    let parts: [(_, Section); 4] =
         [("sums", sums), ("math", math), ("calls", calls), ("programs", programs)];
     parts.into_iter().filter(|(name, _)| bench.wants(name)).try_for_each(|(_, part)| part(bench))
 }

@@ -90,9 +90,7 @@ fn loops_with_frexp<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> HashSet
 /// The vectorizer prices a carrier as a call, and so never finds a loop of them short enough to interleave.
 pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let is_wide = |inst: &Inst| {
-        inst.is_call()
-            && inst.attributes().has(VARIANTS)
-            && carrier::read(*inst).is_some_and(|it| !it.is_correct())
+        inst.is_call() && inst.attributes().has(VARIANTS) && carrier::is_carrier(*inst)
     };
     if !is_optimizable(function)
         || cx.host.size_level() > 0
@@ -120,8 +118,10 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
             .iter()
             .filter_map(|&hint| hints::name(hint))
             .all(|name| name == hints::MUST_PROGRESS);
-        if is_short && is_free && at.insts().any(|inst| is_wide(&inst)) {
-            let copies = if size <= SHORT_LOOP { 4 } else { 2 };
+        // Two calls of a routine overlap. More only spill their results.
+        let calls_routine = at.insts().filter_map(carrier::read).any(|it| it.is_correct());
+        if (is_short || calls_routine) && is_free && at.insts().any(|inst| is_wide(&inst)) {
+            let copies = if size <= SHORT_LOOP && !calls_routine { 4 } else { 2 };
             own.push(hints::with_value(module, hints::INTERLEAVE, copies));
             at.set_hints(&own);
         }
