@@ -117,6 +117,8 @@ impl<'a, 'm> Linker<'a, 'm> {
         }
         for &part in &parts {
             part.make_local();
+            // `mold -r` fails on a group that has entries to merge.
+            part.keep_address();
             part.set_name(&format!("__tailor_{}.{}", routine.spell(), part.name()));
             part.set_comdat(Some(&format!("__tailor_{section}")));
             // LLVM would otherwise merge equal parts of two groups, of which the linker may discard one.

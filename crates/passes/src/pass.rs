@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use tailor_llvm::pass::{Hook, Host};
+use tailor_llvm::pass::{Hook, Host, Phase};
 use tailor_llvm::{Function, Module, ProfileSummary};
 use tailor_model::features::FeatureSet;
 use tailor_model::journal::{Note, Place};
 use tailor_model::options::{self, CloneMode, Options};
 
 use crate::arch::{Machine, Platform};
-use crate::ir::target;
+use crate::ir::{set_apart, target};
 
 pub struct Pass {
     /// Its name in `opt -passes=`.
@@ -157,6 +157,13 @@ impl<'a, 'm> Context<'a, 'm> {
         function.attributes().remove("optnone");
         self.run(function, pipeline);
         optnone.inspect(|&attribute| function.attributes().insert(attribute));
+    }
+
+    /// See `ir::set_apart`. At a link, the copies have been chosen.
+    pub fn set_apart(&self, changed: Vec<Function<'m>>, suffix: &str) {
+        if self.host.phase() != Phase::ThinLink {
+            set_apart(changed, suffix);
+        }
     }
 
     /// Runs tailor's passes of a hook, for a pass that inlines or vectorizes by itself.

@@ -1,7 +1,8 @@
 // Each form of sum takes the manual's order, for every count, however it is built.
 // FLAGS: -O2 -fvector-sums -fopenmp-simd
 // FLAGS: -O0 -g -fvector-sums -fopenmp-simd
-// FLAGS: -O1 -fvector-sums -fprofile-instr-generate
+// FLAGS: -O1 -fvector-sums
+// FLAGS: -Og -g -fvector-sums -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc
 // FLAGS: -Os -fvector-sums
 // FLAGS: -O3 -g -fvector-sums -fopenmp-simd -flto=thin -fuse-ld=lld
 // FLAGS: -O2 -fvector-sums -fopenmp-simd -flto -fuse-ld=lld -fclone=all
@@ -60,6 +61,12 @@ APART float testing_first(const float *a, int n) {
   return s;
 }
 
+APART float roundabout(const float *a, int n) {
+  float s = 0;
+  for (int i = 0; i < n; i++) { if (0 && a[i] > 0) break; float next = s + a[i]; s = next; }
+  return s;
+}
+
 APART float peek(const float *s) { return *(volatile const float *)s; }
 APART float lent_later(const float *a, int n) {
   float last = 0;
@@ -106,6 +113,7 @@ int main(void) {
   CHECK(in_lanes, double, 3, a[i], in_parameter((struct moments){3}, a, n))
   CHECK_RANGE(in_lanes, float, 1, MOST, 0, a[i], adding_first(a, n))
   CHECK(in_lanes, float, 0, a[i], testing_first(a, n))
+  CHECK(in_lanes, float, 0, a[i], roundabout(a, n))
   CHECK(in_lanes, float, 0, a[i], lent_later(a, n))
   CHECK(in_lanes, float, 0, a[i], with_calls(a, n))
   CHECK(in_lanes, double, 0, a[i], checked(a, n))

@@ -1,5 +1,5 @@
 // These loops keep the order of their source.
-// FLAGS: -O2 -fvector-sums -ffp-contract=off
+// FLAGS: -O2 -fvector-sums -fopenmp-simd -ffp-contract=off
 // FLAGS: -O0 -fvector-sums -ffp-contract=off
 // LEVELS: all
 #include "inputs/order.h"
@@ -44,6 +44,13 @@ APART double constant_mode(const double *a, int n) {
   return s;
 }
 
+APART float section(float *s, const float *a, int n) {
+  *s = 0;
+#pragma omp simd reduction(+ : s[:1])
+  for (int i = 0; i < n; i++) s[0] += a[i];
+  return *s;
+}
+
 int main(void) {
   fill();
   CHECK(in_turn, float, 0, a[i], global(a, n))
@@ -55,5 +62,6 @@ int main(void) {
   CHECK(in_lanes, float, 0, a[i], two_loops(a, n, 0))
   CHECK(in_turn, double, 0, a[i], precise(a, n))
   CHECK(in_turn, double, 0, a[i], constant_mode(a, n))
+  CHECK(in_turn, float, 0, a[i], section(&total, a, n))
   return wrong;
 }

@@ -179,6 +179,11 @@ impl<'m> Global<'m> {
         kind == LLVMUnnamedAddr::LLVMGlobalUnnamedAddr
     }
 
+    /// Says that its address counts, so that it goes into no section whose entries the linker merges.
+    pub fn keep_address(self) {
+        unsafe { LLVMSetUnnamedAddress(self.0, LLVMUnnamedAddr::LLVMNoUnnamedAddr) }
+    }
+
     /// A variable's stated alignment in bytes, or 0.
     pub fn alignment(self) -> u32 {
         if self.is_variable() { unsafe { LLVMGetAlignment(self.0) } } else { 0 }

@@ -1,10 +1,10 @@
 //! Small changes to a function that several passes make.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use tailor_llvm::{Block, Builder, Function, Inst, Module, Type, Value};
+use tailor_llvm::{Block, Builder, Function, Inst, Linkage, Module, Type, Value};
 
-use super::weights;
+use super::{users_of, weights};
 
 /// Declares a function that returns, and has no effect but on the memory that is named later.
 pub fn declare_quiet<'m>(module: Module<'m>, name: &str, signature: Type<'m>) -> Function<'m> {
@@ -42,4 +42,23 @@ pub fn copy_loop<'m>(blocks: &[Block<'m>], exits: &[Block<'m>]) -> Vec<Block<'m>
         }
     }
     copies
+}
+
+/// Gives other names to the inline functions that are, or that use, one of those whose results a flag has changed.
+/// The linker could otherwise keep the copy of a file that lacks the flag.
+pub fn set_apart(changed: Vec<Function>, suffix: &str) {
+    let (mut open, mut seen) = (changed, HashSet::new());
+    while let Some(function) = open.pop() {
+        let is_inline = function.linkage() == Linkage::LLVMLinkOnceODRLinkage
+            && !function.users().into_iter().any(Value::is_alias);
+        if !(is_inline || function.is_local()) || !seen.insert(function) {
+            continue;
+        }
+        open.extend(users_of(**function));
+        if is_inline && !function.name().contains(suffix) {
+            let name = function.name() + suffix;
+            function.set_name(&name);
+            function.set_comdat(function.has_comdat().then_some(&name));
+        }
+    }
 }

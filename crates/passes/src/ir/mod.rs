@@ -11,7 +11,7 @@ pub mod target;
 pub mod weights;
 
 pub use access::{Attached, Facts, Named, Symbols};
-pub use edit::{add_detour, add_variable, copy_loop, declare_quiet};
+pub use edit::{add_detour, add_variable, copy_loop, declare_quiet, set_apart};
 pub use function::{
     is_cloned, is_dispatcher, is_emitted, is_freestanding, is_marked, is_opencl, is_raised,
     readable, structors, users_of,

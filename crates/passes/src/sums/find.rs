@@ -115,6 +115,16 @@ pub fn of<'m>(analysis: &Analysis<'m>, at: Loop<'_, 'm>, phi: Inst<'m>) -> Optio
     }
 }
 
+/// Clang ends a scope in one block for all the ways out of it, and then branches on which was taken.
+/// So that block may be reached before the iteration has come to its additions.
+fn ends_scope(branch: Inst) -> bool {
+    let of = |value: Value<'_>, opcode| value.as_inst().is_some_and(|it| it.opcode() == opcode);
+    let condition = branch.operand(0);
+    let taken = if of(condition, Opcode::LLVMICmp) { condition.operand(0) } else { condition };
+    let is_way = |way: Value| way.is_constant() || of(way, Opcode::LLVMPHI);
+    of(taken, Opcode::LLVMPHI) && taken.ty().int_bits() == Some(32) && taken.operands().all(is_way)
+}
+
 fn classify<'m>(
     analysis: &Analysis<'m>,
     at: Loop<'_, 'm>,
@@ -155,10 +165,8 @@ fn classify<'m>(
     let users = |exit: Block<'m>| exit.phis().filter(|&it| count(it) > 0).collect::<Vec<_>>();
     let adds_before =
         |end| chain.iter().any(|&it| !bases(it).is_empty() && analysis.dominates(*it, end));
-    // Clang leaves a scope by a switch, which paths that have yet to add share.
     let completes = |end: &Inst<'m>| {
-        analysis.precedes(end.block(), latch.block())
-            && (end.opcode() == Opcode::LLVMBr || adds_before(*end))
+        analysis.precedes(end.block(), latch.block()) && (!ends_scope(*end) || adds_before(*end))
     };
     let edges = at
         .exits()

@@ -23,6 +23,7 @@ const PROMOTE: &str = "sroa<preserve-cfg>,loop-simplify,lcssa";
 fn run(cx: &Context) {
     let is_open =
         |function: &Function| cx.options.fp.vector_sums && !function.has_fact(names::SUMS_DECIDED);
+    let mut changed = Vec::new();
     for function in cx.module.definitions().into_iter().filter(is_open) {
         function.add_fact(names::SUMS_DECIDED);
         let adds = |inst: Inst| is_summed(*inst) && !find::bases(inst).is_empty();
@@ -37,8 +38,10 @@ fn run(cx: &Context) {
         trial.erase_if_unused();
         if has_sums {
             mark_all(cx, function, &expose(cx, function, is_algorithm));
+            changed.push(function);
         }
     }
+    cx.set_apart(changed, ".sums");
     if let Some(marker) = cx.module.function(names::ORDERED_ADDITION.text) {
         for call in marker.call_sites() {
             fp::erase_marker(call);
@@ -52,6 +55,11 @@ fn expose<'m>(cx: &Context<'_, 'm>, function: Function<'m>, is_algorithm: bool) 
     if is_algorithm {
         library::inline_operations(function);
     }
+    // What only a debugger or a coverage tool needs must not count.
+    let kept_alive: Vec<_> =
+        function.calls().filter(|it| it.intrinsic_name() == Some("llvm.fake.use")).collect();
+    kept_alive.into_iter().for_each(Inst::erase);
+    function.remove_dead_blocks();
     // SROA would make one vector of the members that an architecture passes in one register.
     cx.run_regardless(function, "loop-simplify");
     escapes::shadow(cx, function);
@@ -69,14 +77,21 @@ fn mark_all<'m>(cx: &Context<'_, 'm>, function: Function<'m>, sums: &[Sum<'m>]) 
     sums.iter().for_each(|sum| _ = mark(sum));
 }
 
-/// A pragma's licence would let LLVM reorder what is left, and unrolling would cost the sum its blocks.
-fn hold_loop(at: Loop) {
+/// Takes away a pragma's licence, by which LLVM would reorder a sum in its own way.
+pub fn revoke_licence(at: Loop) {
     let (module, mut own) = (at.header().function().module(), at.hints());
     let is_off =
         hints::value(&own, hints::ENABLE) == Some(0) || hints::value(&own, hints::WIDTH) == Some(1);
     let is_licence = |name: String| name.starts_with(hints::VECTORIZE) || name == hints::INTERLEAVE;
     own.retain(|&hint| !hints::name(hint).is_some_and(is_licence));
     own.extend(is_off.then(|| hints::with_value(module, hints::IS_VECTORIZED, 1)));
+    at.set_hints(&own);
+}
+
+/// Unrolling would cost the sum its blocks.
+fn hold_loop(at: Loop) {
+    revoke_licence(at);
+    let (module, mut own) = (at.header().function().module(), at.hints());
     if !hints::has(&own, hints::UNROLL) {
         own.extend(
             [hints::NO_UNROLL, names::SUMMING_LOOP.text].map(|name| hints::bare(module, name)),
@@ -85,7 +100,7 @@ fn hold_loop(at: Loop) {
     at.set_hints(&own);
 }
 
-/// Undoes the last of that.
+/// Lets it be unrolled again.
 pub fn release_loop(at: Loop) {
     let mut own = at.hints();
     if hints::has(&own, names::SUMMING_LOOP.text) {

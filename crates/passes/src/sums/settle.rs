@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use tailor_llvm::{Analysis, Block, Builder, Function, Inst, Loop, Opcode, Prototype, Value};
 
 use super::calls::{self, Role, lanes, plus, role};
-use super::mark::release_loop;
+use super::find::{bases, is_summed};
+use super::mark::{release_loop, revoke_licence};
 use super::{counting, steps};
 use crate::ir::{add_variable, hints};
 use crate::pass::{Context, FunctionPass, Pass, When};
@@ -21,6 +22,9 @@ pub const SETTLE: Pass = Pass {
     about: "Tie each sum to its loop, or have it count its terms",
     when: When::Finishing,
     run: |cx| {
+        for function in cx.module.definitions().into_iter().filter(|_| cx.options.fp.vector_sums) {
+            keep_others_in_order(cx, function);
+        }
         if calls::in_use(cx.module) {
             cx.module.definitions().into_iter().for_each(|function| _ = settle(cx, function, true));
         }
@@ -41,6 +45,31 @@ enum Place<'a, 'm> {
     /// It runs at most once in each iteration, and a sum sees one run of the loop.
     Within(Loop<'a, 'm>),
     Unknown,
+}
+
+/// What is left alone keeps the order of the source, under `omp simd` too.
+fn keep_others_in_order<'m>(cx: &Context<'_, 'm>, function: Function<'m>) {
+    let mut all = function.blocks().filter_map(|block| block.terminator()?.metadata("llvm.loop"));
+    if !all.any(|id| hints::has(&id.operands(), hints::VECTORIZE)) {
+        return;
+    }
+    let is_addition =
+        |value: Value| is_summed(value) && value.as_inst().is_some_and(|it| !bases(it).is_empty());
+    for at in cx.host.analyze(function).loops() {
+        let accumulates = |inst: Inst<'m>| match inst.opcode() {
+            Opcode::LLVMPHI => {
+                inst.block() == at.header() && inst.users().into_iter().any(is_addition)
+            }
+            Opcode::LLVMStore => {
+                is_addition(inst.operand(0))
+                    && inst.operand(1).as_inst().is_none_or(|it| !at.contains(it.block()))
+            }
+            _ => false,
+        };
+        if at.insts().any(accumulates) {
+            revoke_licence(at);
+        }
+    }
 }
 
 /// The calls on each state.

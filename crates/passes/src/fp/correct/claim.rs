@@ -4,12 +4,13 @@ use tailor_llvm::{Builder, Function, Inst, Linkage, Severity, Type, Value};
 use tailor_model::arch::Isa;
 use tailor_model::fp::elementary::{Elementary, SINCOS, read_symbol};
 use tailor_model::fp::{Env, Format, Op};
+use tailor_model::stable_hash;
 
 use super::errno;
 use crate::fp::operation::{Emitter, Operation};
 use crate::fp::{calls, carrier, source};
 use crate::ir::float::format;
-use crate::ir::{Facts, names, target};
+use crate::ir::{Facts, Named, names, target};
 use crate::pass::{Context, Pass, When};
 
 pub const CLAIM: Pass = Pass {
@@ -34,9 +35,11 @@ fn run(cx: &Context) {
     }
     let declared = cx.module.functions().into_iter().filter(|&it| library_function(it).is_some());
     declared.filter(|it| it.is_address_taken()).for_each(|it| stand_in_for(cx, it));
+    let mut changed = Vec::new();
     for function in cx.module.definitions() {
         for call in function.calls().collect::<Vec<_>>() {
             let Some(claim) = of_library(call).or_else(|| of_intrinsic(call)) else { continue };
+            changed.push(function);
             match refusal(cx, call) {
                 Some(cause) => call.report(
                     Severity::Error,
@@ -46,6 +49,7 @@ fn run(cx: &Context) {
             }
         }
     }
+    cx.set_apart(changed, ".correct");
 }
 
 fn refusal(cx: &Context, call: Inst) -> Option<String> {
@@ -89,7 +93,9 @@ fn stand_in_for<'m>(cx: &Context<'_, 'm>, library: Function<'m>) {
     else {
         return;
     };
-    let symbol = names::LIBM_ADDRESS.symbol(&library.name());
+    // Files share one only if they are for one CPU.
+    let target = stable_hash(format!("{:?}", cx.host.default_target()).into_bytes()) >> 32;
+    let symbol = names::LIBM_ADDRESS.symbol(&format!("{}_{target:08x}", library.name()));
     let stand_in = cx.module.add_function(&symbol, signature);
     library.replace_address_with(*stand_in);
     stand_in.make_shared_hidden();
@@ -119,7 +125,8 @@ fn of_library(call: Inst<'_>) -> Option<Claim<'_>> {
         true => unknown,
         false => Env::DEFAULT,
     });
-    Some(Claim { name, env, operands: call.arguments(), sets_errno: call.touches_memory() })
+    let sets_errno = call.touches_memory() || call.function().is_under(names::LIBM_ADDRESS);
+    Some(Claim { name, env, operands: call.arguments(), sets_errno })
 }
 
 /// Clang uses these where `errno` is not to be set, and so does rustc.
