@@ -59,7 +59,11 @@ fn expose<'m>(cx: &Context<'_, 'm>, function: Function<'m>, is_algorithm: bool) 
     let kept_alive: Vec<_> =
         function.calls().filter(|it| it.intrinsic_name() == Some("llvm.fake.use")).collect();
     kept_alive.into_iter().for_each(Inst::erase);
-    function.remove_dead_blocks();
+    let mut blocks = usize::MAX;
+    while function.blocks().count() < blocks {
+        blocks = function.blocks().count();
+        function.remove_dead_blocks();
+    }
     // SROA would make one vector of the members that an architecture passes in one register.
     cx.run_regardless(function, "loop-simplify");
     escapes::shadow(cx, function);
