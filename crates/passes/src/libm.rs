@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use tailor_llvm::pass::Phase;
 use tailor_llvm::{Builder, Function, Global, Inst, Severity, TailKind};
 use tailor_model::arch::Isa;
 use tailor_model::ir::{Routine, Spelled};
@@ -25,6 +26,7 @@ const FOLD_MACHINE: &str =
     "instcombine<no-verify-fixpoint>,simplifycfg,instcombine<no-verify-fixpoint>";
 
 fn run(cx: &Context) {
+    name_by_target(cx);
     // One routine may call another.
     while let Some(wanted) = cx.module.functions_under(names::LIBM_ROUTINE).pop() {
         if let Some(caller) = wanted.call_sites().first().map(|call| call.function()) {
@@ -38,6 +40,20 @@ fn run(cx: &Context) {
         if !wanted.erase_if_unused() {
             return wanted.report(Severity::Error, "a routine can only be called");
         }
+    }
+}
+
+/// Files share the function behind a pointer only if they are for one CPU. Until now, a reparsed file's
+/// levels had to agree on its name.
+fn name_by_target(cx: &Context) {
+    let shared = cx
+        .module
+        .functions_under(names::LIBM_ADDRESS)
+        .into_iter()
+        .filter(|it| it.is_one_definition());
+    for function in shared.filter(|_| cx.host.phase() != Phase::ThinLink) {
+        let hash = stable_hash(format!("{:?}", cx.host.default_target()).into_bytes()) >> 32;
+        function.set_name(&format!("{}.{hash:08x}", function.name()));
     }
 }
 

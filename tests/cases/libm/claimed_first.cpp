@@ -5,6 +5,9 @@
 // FLAGS: -O2 -fcorrect-libm -fno-builtin
 // FLAGS: -O2 -fcorrect-libm -ffp-model=strict
 // FLAGS: -O2 -fcorrect-libm -fclone-reparse
+// FLAGS: -O2 -fcorrect-libm -flto -fsanitize=cfi -fvisibility=hidden -fuse-ld=lld
+// FLAGS: -O2 -fcorrect-libm -flto=thin -fsanitize=cfi -fvisibility=hidden -fuse-ld=lld
+// FLAGS: -O2 -fcorrect-libm -fsanitize=kcfi
 // LEVELS: all
 #include <cmath>
 

@@ -36,6 +36,15 @@ bool tailor_needs_canary(LLVMValueRef Fn) {
   return SSPLayoutAnalysis::requiresStackProtector(unwrap<Function>(Fn));
 }
 
+void tailor_copy_type_marks(LLVMValueRef To, LLVMValueRef From) {
+  for (unsigned Kind : {LLVMContext::MD_type, LLVMContext::MD_kcfi_type}) {
+    SmallVector<MDNode *> Marks;
+    unwrap<Function>(From)->getMetadata(Kind, Marks);
+    for (MDNode *Mark : Marks)
+      unwrap<Function>(To)->addMetadata(Kind, *Mark);
+  }
+}
+
 void tailor_replace_address(LLVMValueRef Fn, LLVMValueRef New) {
   unwrap(Fn)->replaceUsesWithIf(unwrap(New), [](Use &U) {
     auto *Call = dyn_cast<CallBase>(U.getUser());

@@ -15,6 +15,7 @@ unsafe extern "C" {
     fn tailor_move_function_after(function: LLVMValueRef, previous: LLVMValueRef);
     fn tailor_is_address_taken(function: LLVMValueRef) -> bool;
     fn tailor_needs_canary(function: LLVMValueRef) -> bool;
+    fn tailor_copy_type_marks(to: LLVMValueRef, from: LLVMValueRef);
     fn tailor_replace_address(function: LLVMValueRef, new: LLVMValueRef);
     fn tailor_add_structor(function: LLVMValueRef, at_exit: bool, priority: u32);
     fn tailor_verify_function(function: LLVMValueRef, error: Sink) -> bool;
@@ -101,6 +102,11 @@ impl<'m> Function<'m> {
     /// Whether `-fstack-protector` and its like would guard this function's frame as it stands.
     pub fn needs_canary(self) -> bool {
         unsafe { tailor_needs_canary(self.0) }
+    }
+
+    /// Lets control-flow integrity take this function for one of another's type.
+    pub fn copy_type_marks(self, from: Self) {
+        unsafe { tailor_copy_type_marks(self.0, from.0) }
     }
 
     /// Replaces every use but those as a callee.

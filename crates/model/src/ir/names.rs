@@ -210,7 +210,7 @@ names! {
     /// The same, once a result is known to be unusual.
     ERRNO_SETTER: Prefix<String> = "tailor.errno.";
     /// Stands for a function of the C library whose address is taken.
-    LIBM_ADDRESS: Prefix<String> = "__tailor_libm_";
+    LIBM_ADDRESS: Prefix<String> = "__tailor_pointer_";
     /// A routine that the object has yet to be given.
     LIBM_ROUTINE: Prefix<Routine> = "tailor.libm.";
 

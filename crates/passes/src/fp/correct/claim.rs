@@ -4,7 +4,6 @@ use tailor_llvm::{Builder, Function, Inst, Linkage, Severity, Type, Value};
 use tailor_model::arch::Isa;
 use tailor_model::fp::elementary::{Elementary, SINCOS, read_symbol};
 use tailor_model::fp::{Env, Format, Op};
-use tailor_model::stable_hash;
 
 use super::errno;
 use crate::fp::operation::{Emitter, Operation};
@@ -93,12 +92,11 @@ fn stand_in_for<'m>(cx: &Context<'_, 'm>, library: Function<'m>) {
     else {
         return;
     };
-    // Files share one only if they are for one CPU.
-    let target = stable_hash(format!("{:?}", cx.host.default_target()).into_bytes()) >> 32;
-    let symbol = names::LIBM_ADDRESS.symbol(&format!("{}_{target:08x}", library.name()));
+    let symbol = names::LIBM_ADDRESS.symbol(&library.name());
     let stand_in = cx.module.add_function(&symbol, signature);
     library.replace_address_with(*stand_in);
     stand_in.make_shared_hidden();
+    stand_in.copy_type_marks(library);
     cx.spell_out_target(stand_in);
     if let Some(model) = cx.module.definitions().first() {
         for name in target::PROTECTIONS.into_iter().chain(["uwtable"]) {
