@@ -64,8 +64,10 @@ class Consumer : public SemaConsumer, ASTMutationListener {
   bool needsRewriting() {
     FPOptions Defaults(Compiler.getLangOpts());
     bool MayTighten = File.UsesOptions && (Defaults.getNoHonorNaNs() || Defaults.getNoHonorInfs());
-    bool MayOrder = (Seen.MayOrderSums || Compiler.getASTContext().getExternalSource()) &&
-                    tailor_fp_reorders_sums();
+    // Among fast-math code, `optnone` makes a precise region too.
+    bool MayOrder =
+        (Seen.MayOrderSums || Compiler.getASTContext().getExternalSource() || licences(Defaults)) &&
+        tailor_fp_reorders_sums();
     return Modes.hasPragmas() || Defaults.isFPConstrained() || MayTighten || MayOrder;
   }
 
