@@ -5,7 +5,11 @@ cat >shared.h <<'C'
 #include <cerrno>
 #include <cmath>
 #include <numeric>
-inline double root(int x) { return std::cbrt(x); }
+inline double direct(int x) { return std::cbrt(x); }
+inline double root(int x) {
+  double (*ways[])(int) = {direct, direct};
+  return ways[x % 2](x);
+}
 C
 cat >other.cpp <<'C'
 #include "shared.h"

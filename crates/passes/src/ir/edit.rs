@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use tailor_llvm::{Block, Builder, Function, Inst, Linkage, Module, Type, Value};
 
-use super::{users_of, weights};
+use super::weights;
 
 /// Declares a function that returns, and has no effect but on the memory that is named later.
 pub fn declare_quiet<'m>(module: Module<'m>, name: &str, signature: Type<'m>) -> Function<'m> {
@@ -54,11 +54,26 @@ pub fn set_apart(changed: Vec<Function>, suffix: &str) {
         if !(is_inline || function.is_local()) || !seen.insert(function) {
             continue;
         }
-        open.extend(users_of(**function));
+        open.extend(holders(**function));
         if is_inline && !function.name().contains(suffix) {
             let name = function.name() + suffix;
             function.set_name(&name);
             function.set_comdat(function.has_comdat().then_some(&name));
         }
     }
+}
+
+/// The functions that use a symbol, also by way of the file's own constants, from which clang fills local tables.
+fn holders(symbol: Value<'_>) -> Vec<Function<'_>> {
+    let (mut open, mut seen, mut found) = (vec![symbol], HashSet::new(), Vec::new());
+    while let Some(used) = open.pop() {
+        for user in used.users().into_iter().filter(|&user| seen.insert(user)) {
+            match (user.as_inst(), user.as_global()) {
+                (Some(inst), _) => found.push(inst.function()),
+                (_, Some(global)) if !(global.is_variable() && global.is_local()) => {}
+                _ => open.push(user),
+            }
+        }
+    }
+    found
 }
