@@ -8,7 +8,7 @@ cat >a.c <<'C'
 #include <math.h>
 #include <stdio.h>
 
-static volatile double IN[] = {0, -0.0, 1, -1, 0.5, 2, -2.5, 5000, -5000, 1e-30, 3e38, -3e38, 1e308, INFINITY, -INFINITY, NAN};
+static volatile double IN[] = {0, -0.0, 1, -1, 0.5, 2, -2.5, 27, -5000, 5000, 3e38, -3e38, 1e308, INFINITY, -INFINITY, NAN};
 #define SINGLE(name, T, operands)                                                                  \
   for (int i = 0; i < (operands > 1 ? 256 : 16); i++) {                                            \
     T x = IN[i % 16], y = IN[i / 16];                                                              \

@@ -29,6 +29,14 @@ int tailor_machine_rounding(void);
 [[gnu::const]] double tailor_machine_roundeven(double);
 
 #ifndef TAILOR_MACHINE
+// The C library's would set errno. For what erfc passes, the first product is exact.
+static inline double tailor_ldexp(double x, int exponent) {
+  long half = exponent / 2;
+  return x * __builtin_bit_cast(double, (1023 + half) << 52) *
+         __builtin_bit_cast(double, (1023 + exponent - half) << 52);
+}
+#define __builtin_ldexp tailor_ldexp
+
 // With a payload that is no number, this would call the C library.
 #define __builtin_nanf(payload) __builtin_nanf("")
 #define __builtin_roundeven tailor_machine_roundeven

@@ -11,7 +11,7 @@
   WITH_ROUTINES(X) X(exp10, 1, -50, 45) X(expm1, 1, -3, 3) X(log10, 1, 0, 100) X(log1p, 1, -1, 3)  \
   X(tan, 1, -9, 9) X(asin, 1, -1, 1) X(acos, 1, -1, 1) X(atan, 1, -9, 9) X(atan2, 2, -9, 9)        \
   X(sinh, 1, -9, 9) X(cosh, 1, -9, 9) X(asinh, 1, -9, 9) X(acosh, 1, 1, 9) X(atanh, 1, -1, 1)      \
-  X(cbrt, 1, -99, 99) X(hypot, 2, -9, 9) X(erf, 1, -5, 5) X(erfc, 1, -5, 12)
+  X(cbrt, 1, -99, 99) X(hypot, 2, -9, 9) X(erf, 1, -5, 5) X(erfc, 1, -5, 28)
 
 #define TAKE_1(x, y) x
 #define TAKE_2(x, y) x, y
