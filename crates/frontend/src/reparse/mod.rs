@@ -155,7 +155,9 @@ fn reparse(request: &Request) -> Result<(), Fault> {
         let (macros, last) = (levels.macros(Some(target)), &surveys[surveys.len() - 1]);
         let holds_last = parses.last().is_none_or(|(it, _)| target.features.contains(it.features));
         if !holds_last || last.tests.iter().any(|it| comes_out_otherwise(it, &below, &macros)) {
-            parses.first().map_or_else(|| request.check_headers(), |_| Ok(()))?;
+            if parses.is_empty() {
+                request.check_headers()?;
+            }
             let (survey, bitcode) = request.compile(&levels, target)?;
             survey.files.iter().for_each(|(path, is_system)| request.file.depend(path, *is_system));
             surveys.push(survey);

@@ -27,13 +27,15 @@ fn run(cx: &Context) {
     for function in cx.module.definitions().into_iter().filter(is_open) {
         function.add_fact(names::SUMS_DECIDED);
         let adds = |inst: Inst| is_summed(*inst) && !find::bases(inst).is_empty();
-        if function.blocks().nth(2).is_none()
-            || !(function.insts().any(adds) || library::is_algorithm(function))
-        {
+        if function.blocks().nth(2).is_none() {
+            continue;
+        }
+        let is_algorithm = library::is_algorithm(function);
+        if !is_algorithm && !function.insts().any(adds) {
             continue;
         }
         // A function without sums stays as it is, for the debugger's sake.
-        let (is_algorithm, trial) = (library::is_algorithm(function), function.duplicate());
+        let trial = function.duplicate();
         let has_sums = !cx.module.quietly(|| expose(cx, trial, is_algorithm)).is_empty();
         trial.erase_if_unused();
         if has_sums {

@@ -145,7 +145,10 @@ pub fn drop_if_idle(call: Inst) -> bool {
         let source = values[0].as_inst().and_then(Operation::of);
         source.is_some_and(|source| matches!(source.op, Op::Mul | Op::Div))
     };
-    is_idle.then(|| call.erase()).is_some()
+    if is_idle {
+        call.erase();
+    }
+    is_idle
 }
 
 /// Replaces a check by a test for an unusual result, which raises no flag, and a call for the rest.

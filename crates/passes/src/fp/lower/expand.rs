@@ -54,7 +54,7 @@ pub struct Expander<'a, 'm> {
 /// Whether every back end compiles the operation's vector form under strict semantics.
 pub fn has_vector_form(op: &Op) -> bool {
     use Op::*;
-    !op.is_transcendental() && !matches!(op, Rem | Ldexp | Powi | LRint | LLRint | LRound | LLRound)
+    !op.is_transcendental() && !matches!(op, Rem | Ldexp | LRint | LLRint | LRound | LLRound)
 }
 
 impl<'m> Expander<'_, 'm> {
