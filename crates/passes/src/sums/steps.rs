@@ -120,8 +120,9 @@ fn count_terms<'m>(cx: &Context<'_, 'm>, header: Block<'m>) {
         .map(|phi| find::of(&analysis, at, phi).expect("a step is a sum"))
         .collect();
     drop(analysis);
-    for sum in sums {
-        let all: Vec<_> = mark::mark(&sum).users().into_iter().filter_map(Value::as_inst).collect();
+    // A sum names the blocks that leave the loop, and lowering one splits them. So all are marked first.
+    for state in sums.iter().map(mark::mark).collect::<Vec<_>>() {
+        let all: Vec<_> = state.users().into_iter().filter_map(Value::as_inst).collect();
         counting::lower(&all, true);
     }
     cx.run(function, "mem2reg,loop-simplify,lcssa");
