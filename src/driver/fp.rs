@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::Invocation;
@@ -19,8 +19,24 @@ pub fn rewrite(invocation: &mut Invocation) -> Result<()> {
         // This tells a struct that is passed by value from a pointer, where an ABI passes both alike.
         invocation.add_to_front_end([lifetimes.into(), "-fpass-by-value-is-noalias".into()]);
     }
+    if invocation.options.fp.correct_libm {
+        protect_routines(invocation)?;
+    }
     prepare_sources(invocation)?;
     translate_ir_inputs(invocation)
+}
+
+fn protect_routines(invocation: &mut Invocation) -> Result<()> {
+    let names_dataflow = |flag: &&str| flag.split(['=', ',']).skip(1).any(|it| it == "dataflow");
+    let last = invocation.flags().filter(names_dataflow).last();
+    ensure!(
+        !last.is_some_and(|flag| flag.starts_with("-fsanitize=")),
+        "-fcorrect-libm cannot be combined with -fsanitize=dataflow, which renames the routines"
+    );
+    // Fast math would have the program flush the subnormals that the routines compute with.
+    // The user's own -mdaz-ftz comes later, and so still counts.
+    invocation.added.push("-mno-daz-ftz".into());
+    Ok(())
 }
 
 /// Adds the macros and the header that a source may use.

@@ -57,5 +57,12 @@ for arch in aarch64 riscv64; do
   tailor-cc --target=$arch-linux-gnu -static main.c first.s second.s -lm; qemu-$arch ./a.out
 done
 
+echo '#include <math.h>
+int main(void) { volatile double x = 1e308; return atan2(100, x) != 0x1.6789e3750f791p-1017; }' >tiny.c
+tailor-cc -O2 -fcorrect-libm -ffast-math tiny.c -lm; run
+tailor-cc --target=aarch64-linux-gnu -static -O2 -fcorrect-libm -ffast-math tiny.c -lm; qemu-aarch64 ./a.out
+
+tailor-cc -fcorrect-libm -fsanitize=dataflow -c first.c 2>said && exit 1
+grep -q 'cannot be combined with -fsanitize=dataflow' said
 tailor-cc -m32 -O2 -fcorrect-libm -c first.c 2>said && exit 1
 grep -q "first.c:2:.*cannot round 'sin' correctly for i386" said
