@@ -21,6 +21,7 @@ pub const CLANG_CXX: Tool = Tool { name: "clang++", package: "clang-22" };
 pub const OPT: Tool = Tool { name: "opt", package: "llvm-22" };
 pub const PROFDATA: Tool = Tool { name: "llvm-profdata", package: "llvm-22" };
 pub const ARCHIVER: Tool = Tool { name: "llvm-ar", package: "llvm-22" };
+pub const OBJCOPY: Tool = Tool { name: "llvm-objcopy", package: "llvm-22" };
 pub const RANLIB: Tool = Tool { name: "llvm-ranlib", package: "llvm-22" };
 pub const SCANNER: Tool = Tool { name: "clang-scan-deps", package: "clang-22" };
 pub const LLD: Tool = Tool { name: "ld.lld", package: "lld-22" };

@@ -10,7 +10,7 @@ mod packs;
 mod recorded;
 mod refused;
 mod reparsed;
-mod response;
+pub(crate) mod response;
 mod scan;
 pub mod stock;
 mod supervise;

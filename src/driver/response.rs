@@ -64,7 +64,7 @@ fn decode(text: Vec<u8>) -> Option<Vec<u8>> {
 }
 
 /// Splits as clang does: at white space, with both kinds of quotes, and backslashes anywhere.
-fn split(text: &[u8]) -> Vec<OsString> {
+pub fn split(text: &[u8]) -> Vec<OsString> {
     let mut bytes = text.iter().copied();
     let (mut arguments, mut word, mut quote) = (Vec::new(), None::<Vec<u8>>, None);
     while let Some(byte) = bytes.next() {
@@ -107,7 +107,7 @@ fn split_windows(text: &[u8]) -> Vec<OsString> {
     arguments.into_iter().chain(word).map(OsString::from_vec).collect()
 }
 
-fn join(arguments: &[OsString]) -> Vec<u8> {
+pub fn join(arguments: &[OsString]) -> Vec<u8> {
     let mut text = Vec::new();
     for argument in arguments {
         text.push(b'"');

@@ -13,7 +13,7 @@ const FLOORS: &[&[&str]] = &[
     &["intake", "fp", "queries", "packs"],
     &["options", "sums", "libm"],
     &["cloning"],
-    &["reparse", "opencl"],
+    &["reparse", "opencl", "rust"],
     &["pipeline"],
 ];
 

@@ -12,6 +12,7 @@ pub mod options;
 pub mod packs;
 pub mod record;
 pub mod reparse;
+pub mod rust;
 pub mod symbols;
 pub mod target;
 

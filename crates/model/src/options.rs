@@ -9,6 +9,9 @@ pub const VARIABLE: &str = "TAILOR_PLUGIN_FLAGS";
 /// Asks the pipeline for finished code. Without it, as in `opt`, the pipeline only optimizes.
 pub const FINISH_FLAG: &str = "--tailor-finish";
 
+/// Stands for `-Os` (1) or `-Oz` (2) in a linker, which has no such levels.
+pub const SIZE_FLAG: &str = "--tailor-size";
+
 const SEPARATOR: char = '\x1f';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +30,7 @@ const CLONE_MODES: [(&str, CloneMode); 3] =
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub finish: bool,
+    pub size_level: u8,
     pub clone: Option<CloneMode>,
     pub clone_targets: Option<Vec<String>>,
     pub hotspots: Vec<String>,
@@ -60,6 +64,7 @@ impl Options {
             argument.split_once('=').map_or((argument, None), |(f, v)| (f, Some(v)));
         match (flag, value) {
             (FINISH_FLAG, None) => self.finish = true,
+            (SIZE_FLAG, Some(level)) => self.size_level = level.parse().unwrap_or_default(),
             ("-fclone", None) => self.clone = Some(CloneMode::Auto),
             ("-fno-clone", None) => self.clone = Some(CloneMode::Marked),
             ("-fclone", Some(mode)) => self.clone = Some(clone_mode(mode)?),

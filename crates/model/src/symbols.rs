@@ -20,7 +20,7 @@ fn demangled(symbol: &str, options: DemangleOptions) -> String {
 }
 
 /// Rust's older scheme is C++'s, with a hash as the last part of the path.
-fn is_rust(symbol: &str) -> bool {
+pub fn is_rust(symbol: &str) -> bool {
     let is_hash = |(_, rest): (&str, &str)| rest.as_bytes().get(16) == Some(&b'E');
     symbol.starts_with("_R") || symbol.rsplit_once("17h").is_some_and(is_hash)
 }

@@ -9,6 +9,9 @@ use crate::suggestion;
 /// The name of the version that runs where no other can.
 pub const DEFAULT: &str = "default";
 
+/// A level spans many CPUs, and on a good part of them these instructions lose to scalar code.
+pub const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
+
 /// What resolving a name needs to ask LLVM.
 pub trait CpuTables {
     /// The features of one of this architecture's CPUs.
@@ -137,8 +140,12 @@ impl Target {
 
     /// The name as it ends a clone's symbol, in the characters that demanglers accept.
     pub fn suffix(&self) -> String {
-        self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+        suffix(&self.name)
     }
+}
+
+pub fn suffix(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
 fn parts(text: &str) -> Vec<&str> {

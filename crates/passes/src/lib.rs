@@ -6,6 +6,7 @@ mod pipeline;
 
 mod opencl;
 mod reparse;
+mod rust;
 
 mod cloning;
 

@@ -142,8 +142,13 @@ impl<'a, 'm> Context<'a, 'm> {
         *self.profile.get_or_init(|| self.module.profile().filter(|profile| profile.total > 0))
     }
 
+    /// 1 under `-Os`, 2 under `-Oz`, and else 0.
+    pub fn size_level(&self) -> u8 {
+        self.host.size_level().max(self.options.size_level)
+    }
+
     pub fn clone_mode(&self) -> CloneMode {
-        self.options.clone_mode(self.host.speed_level(), self.host.size_level())
+        self.options.clone_mode(self.host.speed_level(), self.size_level())
     }
 
     /// Runs some of LLVM's function passes, written as for `opt -passes`.

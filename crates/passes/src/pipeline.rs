@@ -7,7 +7,7 @@ use tailor_llvm::pass::{Hook, Host, Plugin, Sectioning, Unit};
 use tailor_llvm::{Function, Module};
 
 use crate::pass::{self, Context, FunctionPass, Pass, When};
-use crate::{abi, cloning, fp, intake, libm, opencl, options, packs, queries, reparse, sums};
+use crate::{abi, cloning, fp, intake, libm, opencl, options, packs, queries, reparse, rust, sums};
 
 /// Before LLVM simplifies and inlines.
 const START: &[Pass] = &[
@@ -16,6 +16,7 @@ const START: &[Pass] = &[
     intake::DEFAULT_TARGET,
     intake::ANNOTATIONS,
     intake::CLONE_TARGETS,
+    rust::OPS,
     options::APPLY,
     queries::CHECK_FEATURES,
     // Settle what each operation means, so that every clone inherits it.

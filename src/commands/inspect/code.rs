@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use object::{
     Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
 };
-use tailor_model::ir::Routine;
+use tailor_model::ir::{Routine, names};
 use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::target::DEFAULT;
 
@@ -52,7 +52,7 @@ impl<'d> Code<'d> {
     }
 
     pub fn is_exempt(&self, address: u64) -> bool {
-        self.name.starts_with(Routine::FUSED_SECTIONS)
+        [Routine::FUSED_SECTIONS, names::COPY_TEXT.text].iter().any(|it| self.name.starts_with(it))
             || self.exempt.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
     }
 

@@ -33,6 +33,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// Those of the flags that change results which are on.
+    pub fn flags_on(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let flags = [(self.vector_sums, "-fvector-sums"), (self.correct_libm, "-fcorrect-libm")];
+        flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))
+    }
+
     /// Reads one argument, and says whether it was one of these flags.
     pub fn accept(&mut self, argument: &str) -> Result<bool, String> {
         match argument {

@@ -110,6 +110,8 @@ names! {
     ANCHORED: Fact = "tailor-anchored";
     CLONE_RECORDS: Section = ".tailor.clones";
     TARGET_RECORDS: Section = ".tailor.targets";
+    /// Starts the name of the section that holds a level's copy of a Rust program.
+    COPY_TEXT: Section = ".tailor.text.";
 
     // Reparsing
 

@@ -7,7 +7,7 @@ use tailor_llvm::{Function, Inst, TargetTables, TypeKind};
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 use tailor_model::options::Options;
-use tailor_model::target::{CpuTables, Target, TargetError, with_companions};
+use tailor_model::target::{CAUTIOUS_TUNINGS, CpuTables, Target, TargetError, with_companions};
 
 use super::detection::{DETECTIONS, Detection};
 use crate::ir::target;
@@ -18,9 +18,6 @@ const OTHER_TRIPLES: [&str; 7] =
 
 /// RISC-V's `g` holds this, but no other extension implies it.
 const EVERYWHERE: [&str; 1] = ["zifencei"];
-
-/// A level spans many CPUs, and on a good part of them these instructions lose to scalar code.
-const CAUTIOUS_TUNINGS: [&str; 2] = ["prefer-no-gather", "prefer-no-scatter"];
 
 pub struct Machine {
     pub arch: &'static Architecture,

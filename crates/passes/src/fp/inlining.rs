@@ -20,7 +20,7 @@ fn has_static_mode(call: Inst) -> bool {
 
 /// Gives the bonus to the first call that earns it, and takes it from those that were inlined with one.
 pub fn encourage<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
-    if !is_optimizable(function) || cx.host.speed_level() < 2 || cx.host.size_level() > 0 {
+    if !is_optimizable(function) || cx.host.speed_level() < 2 || cx.size_level() > 0 {
         return false;
     }
     let sets_mode =

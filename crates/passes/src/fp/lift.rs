@@ -34,6 +34,13 @@ pub fn run(cx: &Context) {
     }
 }
 
+/// Replaces a call by an operation on its arguments, under a constant mode.
+pub fn round(call: Inst, op: Op, mode: Rounding) {
+    let env = Env { rounding: Some(mode), ..Env::DEFAULT };
+    let operation = Operation::new(op, env, &call.arguments(), call.ty());
+    call.replace_with(Emitter::before(call).carrier(&operation));
+}
+
 fn lift_function(function: Function) {
     for inst in function.insts().collect::<Vec<_>>() {
         match annotated(inst).map(|found| found.or_else(|| constrained(inst))) {

@@ -38,6 +38,7 @@ pub use self::contraction::{
 pub use self::correct::{CLAIM as CLAIM_LIBM, errno};
 pub use self::flags::PASS as FLAGS;
 pub use self::fuse::{COMMIT, RELEASE, is_optional as is_optional_fusion};
+pub use self::lift::round;
 pub use self::lower::cost::cost;
 pub use self::lower::{PASS as LOWER, SPLIT_MULADD, STAGES};
 pub use self::operation::number;

@@ -93,7 +93,7 @@ pub fn interleave<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
         inst.is_call() && inst.attributes().has(VARIANTS) && carrier::is_carrier(*inst)
     };
     if !is_optimizable(function)
-        || cx.host.size_level() > 0
+        || cx.size_level() > 0
         || !function.insts().any(|inst| is_wide(&inst))
     {
         return false;

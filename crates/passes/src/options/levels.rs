@@ -34,7 +34,7 @@ const READY_LOOPS: &str =
 const CLEAN_UP: &str = "infer-alignment,instcombine<no-verify-fixpoint>,simplifycfg";
 
 pub fn file_level(cx: &Context) -> Level {
-    Level::of(cx.host.speed_level(), cx.host.size_level())
+    Level::of(cx.host.speed_level(), cx.size_level())
 }
 
 /// Sets what must be known before LLVM simplifies and inlines.

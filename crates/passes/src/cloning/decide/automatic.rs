@@ -44,7 +44,7 @@ pub fn wants_no_speed(cx: &Context, function: Function) -> Option<&'static str> 
         Some("it is not optimized")
     } else if (has("cold") && !is_inferred()) || function.entry_count() == Some(0) {
         Some("it is cold")
-    } else if (has("optsize") || has("minsize")) && cx.host.size_level() == 0 {
+    } else if (has("optsize") || has("minsize")) && cx.size_level() == 0 {
         Some("it is optimized for size")
     } else {
         None

@@ -95,7 +95,7 @@ fn run(cx: &Context) {
     if !carrier::in_use(cx.module) {
         return;
     }
-    if cx.host.speed_level() >= 2 && cx.host.size_level() == 0 {
+    if cx.host.speed_level() >= 2 && cx.size_level() == 0 {
         inlining::localize(cx.module);
     }
     let mut summaries = HashMap::new();

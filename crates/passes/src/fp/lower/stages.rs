@@ -35,7 +35,7 @@ pub fn run<'m>(cx: &Context<'_, 'm>, function: Function<'m>) -> bool {
     let is_static =
         |(_, operation): &(Inst, Operation)| operation.env.mode_to_establish().is_some();
     if !is_optimizable(function)
-        || cx.host.size_level() > 1
+        || cx.size_level() > 1
         || !carrier::all(function).iter().any(is_static)
     {
         return false;

@@ -1,8 +1,7 @@
-//! `cargo tailor`.
+//! What each subcommand builds.
 
+use super::{OUT, SQUARES, future_rustc, line, log, package, refusal};
 use crate::support::{Sandbox, assert_lacks, assert_matches};
-
-const OUT: &str = "target/tailor/x86_64-unknown-linux-gnu";
 
 const LIBRARY: &str = r#"
 /// ```
@@ -78,13 +77,6 @@ fn workspace() -> Sandbox {
     sandbox
 }
 
-/// A shell line that sees none of the settings of the cargo that runs this test.
-fn line(commands: &str) -> String {
-    format!(
-        "unset ${{!CARGO_@}} RUSTFLAGS RUSTC_WRAPPER CC CXX; export CARGO_HOME=$PWD/home\n{commands}"
-    )
-}
-
 #[test]
 fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
     let sandbox = workspace();
@@ -92,8 +84,7 @@ fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
     sandbox.write(".cargo/config.toml", "[build]\nrustflags = ['--cfg', 'from_user']\n");
     sandbox.ok(&line("cargo build --release"));
     let log = sandbox.ok(&line("cargo tailor build --release --workspace 2>&1"));
-    for (artifact, member) in
-        [("app", ""), ("libsquares.so", ""), ("libsquares.a", r" in tailored-\d+\.o")]
+    for (artifact, member) in [("app", ""), ("libsquares.so", ""), ("libsquares.a", r" in \S+\.o")]
     {
         assert_matches(&log, &format!("Tailored /.*/{OUT}/release/{artifact}\n"));
         assert_matches(
@@ -105,7 +96,7 @@ fn a_workspace_builds_with_clones_and_leaves_plain_cargo_fresh() {
         assert_eq!(sandbox.ok(&format!("{runner} {OUT}/release/app")), "332833500 true\n");
     }
     assert_lacks(
-        &sandbox.ok("llvm-nm target/tailor/release/build/app-*/build-script-build"),
+        &sandbox.ok(&format!("llvm-nm {OUT}/release/build/app-*/build-script-build")),
         "tailor_detect",
     );
     for again in ["cargo build --release", "cargo tailor build --release --workspace"] {
@@ -177,14 +168,79 @@ fn a_profile_chooses_among_rust_and_c_and_serves_later_builds() {
 }
 
 #[test]
-fn a_rustc_with_a_newer_llvm_is_refused() {
+fn a_rustc_with_a_newer_llvm_is_refused_where_code_is_made() {
     let sandbox = workspace();
+    let future = future_rustc(&sandbox);
+    assert_matches(
+        &refusal(&sandbox, &format!("{future} cargo tailor build")),
+        "uses LLVM 31.0.0, whose bitcode.*\nPass -fclone-reparse",
+    );
+    log(&sandbox, &format!("{future} cargo tailor check"));
+}
+
+#[test]
+fn a_dependency_is_finished_once_and_holds_plain_objects() {
+    let sandbox = workspace();
+    sandbox.write("squares/Cargo.toml", "[package]\nname = 'squares'\nedition = '2024'\n");
+    (1..4).for_each(|n| sandbox.write(&format!("src/bin/more{n}.rs"), PROGRAM));
+    let said = log(&sandbox, "cargo tailor build --release -Rpass=tailor");
+    assert_eq!(said.matches("remark: 'squares::sum' is cloned").count(), 1, "{said}");
+    let listed = sandbox.ok(&format!("tailor inspect {OUT}/release/deps/libsquares*.rlib"));
+    assert_matches(&listed, r"squares::sum in \S+: cloned");
+}
+
+#[test]
+fn doctests_and_incremental_builds_work_under_lto() {
+    let sandbox = workspace();
+    sandbox.write("squares/Cargo.toml", "[package]\nname = 'squares'\nedition = '2024'\n");
     sandbox.write(
-        "future",
-        "#!/bin/sh\nrustc \"$@\" | sed 's/^LLVM version:.*/LLVM version: 31.0.0/'\n",
+        "Cargo.toml",
+        sandbox.read("Cargo.toml") + "[profile.release]\nlto = true\nincremental = true\n",
+    );
+    let report = log(&sandbox, "cargo tailor test --release -p squares");
+    assert_eq!(report.matches("test result: ok. 1 passed").count(), 2, "{report}");
+    for (count, sum) in [("1000", "332833500"), ("3", "5")] {
+        sandbox.write("src/main.rs", PROGRAM.replace("1000", count));
+        assert_eq!(log(&sandbox, "cargo tailor run -q --release"), format!("{sum} false\n"));
+        assert_matches(
+            &sandbox.ok(&format!("tailor inspect {OUT}/release/app")),
+            "squares::sum: cloned",
+        );
+    }
+}
+
+#[test]
+fn a_wheel_builder_can_take_us_for_its_cargo() {
+    let sandbox = workspace();
+    let commands = "export CARGO=cargo-tailor; $CARGO --version; $CARGO metadata --format-version 1 >/dev/null
+        $CARGO rustc -q -p squares --release --lib --crate-type cdylib --message-format json -- -Cstrip=symbols";
+    let said = log(&sandbox, commands);
+    assert_matches(
+        &said,
+        &format!(r#"(?s)^cargo 1\..*"filenames":\["[^"]*/{OUT}/release/libsquares.so"#),
     );
     assert_matches(
-        &sandbox.fails(&line("chmod +x future; RUSTC=$PWD/future cargo tailor build")),
-        "uses LLVM 31.0.0, whose bitcode",
+        &sandbox.ok(&format!("tailor inspect {OUT}/release/libsquares.so")),
+        "x86-64-v3",
     );
+}
+
+#[test]
+fn aliases_and_external_subcommands_build_with_our_flags() {
+    let sandbox = package("", SQUARES);
+    sandbox.write(".cargo/config.toml", "[alias]\nfast = 'b --release'\n");
+    log(&sandbox, "cargo tailor fast -fclone-targets=avx2+bmi");
+    assert_matches(&sandbox.ok(&format!("tailor inspect {OUT}/release/app")), r"avx2\+bmi");
+
+    // Like many such tools, it expects the program in the folder that cargo's metadata names.
+    let tool = r#"#!/bin/sh -e
+        $CARGO --color never build --release $2
+        tailor inspect $($CARGO metadata --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')/release/app"#;
+    sandbox.write("home/bin/cargo-ship", tool);
+    let said = log(&sandbox, "chmod +x home/bin/*; cargo tailor ship -q -fclone-targets=avx2+fma");
+    assert_matches(&said, r"app::squares: .*\n  avx2\+fma");
+    assert_matches(&refusal(&sandbox, "cargo tailor biuld"), "no such command: `biuld`");
+
+    log(&sandbox, "cargo check && cargo tailor clean");
+    assert!(sandbox.has("target/debug") && !sandbox.has("target/tailor"));
 }
