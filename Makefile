@@ -8,7 +8,7 @@ C_SOURCES = $(shell find crates include src/commands/verify packaging tests/loop
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 
-.PHONY: build install demo test lint bench package random-programs random-loops real-projects libm-sweep
+.PHONY: build install uninstall demo test lint bench package random-programs random-loops real-projects libm-sweep
 
 build:
 	scripts/install-deps build
@@ -18,6 +18,11 @@ install:
 	scripts/install-deps build
 	cargo install --locked --path . --root "$(PREFIX)"
 	xargs -I NAME ln -sf tailor-cc "$(PREFIX)/bin/NAME" <packaging/links
+
+# Cargo does not know of the links.
+uninstall:
+	xargs -I NAME rm -f "$(PREFIX)/bin/NAME" <packaging/links
+	cargo uninstall tailor-cc --root "$(PREFIX)"
 
 package: build
 	scripts/install-deps package
