@@ -79,6 +79,7 @@ const VECTORIZER_START: &[FunctionPass] =
 /// After vectorizing, before the sanitizers and code generation.
 const LAST: &[Pass] = &[
     // Decide which clones stay, and connect them.
+    cloning::UNPACK,
     cloning::PRUNE,
     cloning::HOIST,
     cloning::DISPATCH,

@@ -7,6 +7,7 @@ pub mod linker;
 mod unit;
 mod warnings;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -68,12 +69,9 @@ pub fn compile(mut given: Vec<OsString>) -> Result<ExitCode> {
         ExitCode::FAILURE
     });
     let as_json = unit.value("--error-format") == Some("json");
-    for (index, message) in messages.iter().enumerate() {
-        // Each product of the crate may have said the same.
-        if !messages[..index].contains(message) {
-            message.print(as_json);
-        }
-    }
+    // Each product of the crate may have said the same.
+    let mut seen = HashSet::new();
+    messages.iter().filter(|&it| seen.insert(it)).for_each(|it| it.print(as_json));
     Ok(outcome)
 }
 

@@ -106,6 +106,8 @@ names! {
     CALL_VECTOR_WIDTH: Fact<String> = "tailor-abi-prefer-vector-width";
     /// Makes such a call for a caller with another target.
     ADAPTER: Symbol = "tailor.adapter";
+    /// Gives back its vector of the type that the rest spells, until LLVM has vectorized.
+    PACKED: Prefix<String> = "tailor.packed.";
     /// The function refers to its records.
     ANCHORED: Fact = "tailor-anchored";
     CLONE_RECORDS: Section = ".tailor.clones";

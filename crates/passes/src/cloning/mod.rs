@@ -27,4 +27,4 @@ pub use decide::marked::is_hotspot;
 pub use decide::obstacle;
 pub use object::{ANNOUNCE, anchor_records};
 pub use restrain::{HOLD, OVERLAPS, RESTRAIN, SCALING};
-pub use tune::{ERRNO, MASKED_STORES};
+pub use tune::{ERRNO, MASKED_STORES, UNPACK};

@@ -1,6 +1,6 @@
 //! Which loops LLVM may be able to vectorize.
 
-use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence};
+use tailor_llvm::{Function, Inst, Loop, Opcode, Recurrence, Value};
 
 use crate::ir::{Facts, hints, names};
 use crate::sums;
@@ -22,14 +22,60 @@ pub fn is_scalar_inner(at: Loop) -> bool {
 
 /// Whether a loop passes the tests that need no costly analysis, apart from the calls that are `excused`.
 pub fn is_plain<'m>(at: Loop<'_, 'm>, excused: impl Fn(Inst<'m>) -> bool) -> bool {
-    let hints = at.hints();
-    let is_off = hints::value(&hints, hints::IS_VECTORIZED) == Some(1)
-        || hints::value(&hints, hints::ENABLE) == Some(0);
     // LLVM widens no loop that already holds vectors. Their prices speak for such a loop.
     let widens = |inst: Inst<'m>| {
         !inst.ty().is_vector() && (!inst.is_call() || has_vector_form(inst) || excused(inst))
     };
-    at.is_innermost() && !is_off && at.insts().all(widens)
+    is_open(at) && at.insts().all(widens)
+}
+
+fn is_open(at: Loop) -> bool {
+    let hints = at.hints();
+    let is_off = hints::value(&hints, hints::IS_VECTORIZED) == Some(1)
+        || hints::value(&hints, hints::ENABLE) == Some(0);
+    at.is_innermost() && !is_off
+}
+
+/// The lanes of the vector that an instruction gives or takes first.
+pub fn lanes_of(inst: Inst) -> Option<u32> {
+    let mut types = [inst.ty()].into_iter().chain(inst.operands().map(|operand| operand.ty()));
+    types.find(|ty| ty.is_vector()).map(|ty| ty.fixed_lanes().unwrap_or(0))
+}
+
+/// Whether all that a loop does is to walk arrays of 128-bit vectors, and compute the same in each lane.
+pub fn has_narrow_vectors<'m>(at: Loop<'_, 'm>) -> bool {
+    use Opcode::*;
+    let (body, module) = (at.header(), at.header().function().module());
+    let Some(lanes @ (2 | 4)) = at.insts().find_map(lanes_of) else { return false };
+    let walks = |access: Inst<'m>, ty| {
+        let is_ordinary = !access.is_volatile() && !access.is_atomic();
+        is_ordinary
+            && access.metadata("nontemporal").is_none()
+            && module.bits_of(ty) == Some(128)
+            && at.stride(access) == Some(16)
+    };
+    let fits = |inst: Inst<'m>| {
+        let Some(own) = lanes_of(inst) else { return !inst.is_call() && !inst.touches_memory() };
+        let stays = |user: Value<'m>| user.as_inst().is_some_and(|it| it.block() == body);
+        // Lanes that differ in more than their addresses would have to be shuffled.
+        let is_even = |operand: Value<'m>| {
+            !operand.ty().is_vector()
+                || operand.as_bits().is_some()
+                || operand.as_inst().is_some_and(|it| it.block() == body)
+        };
+        let is_by_lane = match inst.opcode() {
+            LLVMLoad => walks(inst, inst.ty()),
+            LLVMStore => walks(inst, inst.operand(0).ty()),
+            LLVMAdd | LLVMSub | LLVMMul | LLVMAnd | LLVMOr | LLVMXor | LLVMShl | LLVMLShr
+            | LLVMAShr | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv => true,
+            _ => false,
+        };
+        own == lanes
+            && is_by_lane
+            && inst.operands().all(is_even)
+            && inst.users().into_iter().all(stays)
+    };
+    is_open(at) && at.blocks().len() == 1 && at.insts().all(fits) && has_lanes(at)
 }
 
 pub fn has_vector_form(call: Inst) -> bool {

@@ -12,7 +12,7 @@ use crate::arch::Machine;
 use crate::cloning::decide::automatic::{LoopPlan, is_open, wants_no_speed};
 use crate::cloning::object::records;
 use crate::cloning::outline::{Boundary, lifetime_of};
-use crate::cloning::tune::remainder;
+use crate::cloning::tune;
 use crate::family::{self, Families};
 use crate::ir::{Facts, names, readable, weights};
 use crate::pass::{Context, Pass, When};
@@ -146,7 +146,7 @@ impl<'m> Cloner<'_, 'm> {
             clone.set_fact(names::OUTRANKED_BY, &above.collect());
             inline::inline_into(cx, machine, self.families, clone);
             machine.tune(clone, target);
-            remainder::shorten(cx, clone);
+            tune::version(cx, machine, clone);
 
             let position = self.defaults.iter().position(|known| known.name == target.name);
             let record = records::describe(machine, host, self.unit, Some(target), &plan.reason);

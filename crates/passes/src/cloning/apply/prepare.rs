@@ -4,8 +4,7 @@ use tailor_llvm::Function;
 
 use super::warnings;
 use crate::arch::Machine;
-use crate::cloning::restrain;
-use crate::cloning::tune::remainder;
+use crate::cloning::{restrain, tune};
 use crate::family::Families;
 use crate::ir::{Facts, names, target};
 use crate::pass::{Context, Pass, When};
@@ -29,7 +28,7 @@ fn run(cx: &Context) {
         }
         let baseline = machine.features_of(family.fallback);
         family.bodies().for_each(|body| restrain::before_vectorizing(cx, machine, body, baseline));
-        family.versions.iter().for_each(|version| remainder::shorten(cx, version.function));
+        family.versions.iter().for_each(|version| tune::version(cx, machine, version.function));
     }
     for part in families.parts(cx) {
         restrain::before_vectorizing(cx, machine, part, cx.baseline(machine));

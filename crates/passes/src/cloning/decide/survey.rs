@@ -110,7 +110,7 @@ impl<'a, 'm> Surveyor<'a, 'm> {
 
         let saved = |&block: &Block<'m>| Some(often(block) * self.savings.get(&block)?);
         let is_worth_trying = |at: Loop| {
-            vectorizable::may_be(at)
+            (vectorizable::may_be(at) || vectorizable::has_narrow_vectors(at))
                 && (function_size <= insts().count() + MAX_AROUND_COPY
                     || !vectorizable::only_copies(at))
         };

@@ -7,8 +7,7 @@ use tailor_model::target::Target;
 use super::price::Prices;
 use super::survey::INNER_TRIPS;
 use crate::arch::Machine;
-use crate::cloning::tune::remainder;
-use crate::cloning::vectorizable;
+use crate::cloning::{tune, vectorizable};
 use crate::ir::{hints, weights};
 use crate::pass::Context;
 use crate::sums;
@@ -57,7 +56,7 @@ impl<'c, 'm> Trial<'c, 'm> {
         let copy = self.specimen.duplicate();
         machine.retarget(copy, target);
         machine.tune(copy, target);
-        remainder::shorten(cx, copy);
+        tune::trial(cx, machine, copy);
         vectorize(cx, copy);
         let mut cost = self.total(copy, Prices::own(cx, machine, copy));
         // Straight code packs differently for each target, by margins that these prices cannot judge.
