@@ -5,8 +5,9 @@ use std::process::Command;
 use tailor_build::{Llvm, out_dir, run};
 
 /// Each architecture's name, its triple, and the flags that fit the code to its oldest CPU.
-const RUNTIMES: [(&str, &str, &[&str]); 4] = [
+const RUNTIMES: [(&str, &str, &[&str]); 5] = [
     ("x86-64", "x86_64-linux-gnu", &["-march=x86-64", "-mgeneral-regs-only", "-mno-red-zone"]),
+    ("x86-64-windows", "x86_64-w64-windows-gnu", &["-march=x86-64", "-mgeneral-regs-only"]),
     ("aarch64", "aarch64-linux-gnu", &["-mgeneral-regs-only", "-ffixed-x18"]),
     ("riscv64", "riscv64-linux-gnu", &["-march=rv64ima", "-mabi=lp64"]),
     ("i386", "i386-linux-gnu", &["-march=i486", "-mgeneral-regs-only"]),

@@ -96,6 +96,32 @@ impl LinkLine {
         places
     }
 
+    /// The libraries that `-l` takes from the system, each as the arguments that link it, and the other flags
+    /// that name nothing of this build's.
+    pub fn outside(&self, built_in: &Path) -> (Vec<Vec<String>>, Vec<String>) {
+        let own: Vec<_> = self.inputs(built_in).iter().map(|place| place.slot).collect();
+        let folders = self.values("-L").filter(|it| !it.starts_with(built_in));
+        let mut libraries: Vec<_> = folders.map(|it| vec![format!("-L{}", it.display())]).collect();
+        let (mut flags, mut mode) = (Vec::new(), None);
+        for (_, argument) in self.arguments().filter(|(slot, _)| !own.contains(slot)) {
+            let text = argument.display().to_string();
+            match for_linker(argument) {
+                "-Bstatic" => mode = Some(text),
+                "-Bdynamic" => mode = None,
+                flag if flag.starts_with("-l") => libraries.push(match &mode {
+                    Some(mode) => vec![mode.clone(), text, mode.replace("static", "dynamic")],
+                    None => vec![text],
+                }),
+                flag if flag.starts_with("-L") || flag.ends_with("whole-archive") => {}
+                flag if flag.starts_with('-') && !flag.contains(&*built_in.to_string_lossy()) => {
+                    flags.push(text)
+                }
+                _ => {}
+            }
+        }
+        (libraries, flags)
+    }
+
     /// Puts other contents in an input's place, under its name, in a folder inside `scratch`.
     pub fn replace(&mut self, place: &Place, input: &Input, scratch: &Path) -> Result<()> {
         self.slots[place.slot].clear();
@@ -109,8 +135,8 @@ impl LinkLine {
         Ok(())
     }
 
-    pub fn insert_before(&mut self, place: &Place, objects: impl IntoIterator<Item = PathBuf>) {
-        self.slots[place.slot].splice(..0, objects.into_iter().map(OsString::from));
+    pub fn insert_before(&mut self, place: &Place, arguments: impl IntoIterator<Item = OsString>) {
+        self.slots[place.slot].splice(..0, arguments);
     }
 
     pub fn into_arguments(self, scratch: &Path) -> Result<Vec<OsString>> {

@@ -23,6 +23,11 @@ pub const RUSTDOC_LINK: &str = "tailor-rustdoc";
 pub struct Session {
     /// The folder in which cargo builds. What is compiled elsewhere belongs to another cargo.
     pub folder: PathBuf,
+    /// Where this one build keeps the modules that its programs share under LTO. A later build could
+    /// not tell whether a file that assembly includes has changed.
+    pub cache: PathBuf,
+    /// Whether the settings in `Cargo.toml` were at hand, as those of a package to download are not.
+    pub has_read_manifest: bool,
     pub host: String,
     /// The user's own `rustc-wrapper`.
     pub wrapper: Option<PathBuf>,

@@ -24,10 +24,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     }
     writeln!(out, "{}", host.level_name(host.visible()))?;
     if !host.cap.is_empty() {
-        let meaning = if host.arch.level(&host.cap).is_some() {
+        let meaning = if host.arch.named_by(&host.cap).is_some() {
             "caps"
         } else {
-            "names no level, so it selects the baseline on"
+            "names no level or feature, so it selects the baseline on"
         };
         writeln!(
             out,

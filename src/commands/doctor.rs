@@ -1,5 +1,6 @@
 //! `tailor doctor`.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::{Command, ExitCode};
 
@@ -37,6 +38,7 @@ const CHECKS: &[Check] = &[
         run: || build_and_run(Language::Cxx, "probe.cpp", "g++"),
     },
     Check { name: "link", only_for: Some("tailor-c++"), run: cxx_link },
+    Check { name: "flang", only_for: Some("tailor-fc"), run: fortran },
     Check { name: "opt", only_for: Some("tailor opt"), run: || version_of(toolchain::OPT) },
     Check { name: "lld", only_for: Some("-fuse-ld=lld"), run: || version_of(toolchain::LLD) },
     Check {
@@ -99,11 +101,29 @@ fn version_of(tool: Tool) -> Result<String> {
 }
 
 fn build_and_run(language: Language, file: &str, package: &str) -> Result<String> {
+    probe((file, PROBE), package, |arguments| driver::command(language, arguments))
+}
+
+fn fortran() -> Result<String> {
+    let source =
+        ("probe.f90", "call twice(21)\nend\nsubroutine twice(n)\nif (2 * n /= 42) stop 1\nend\n");
+    let compiler = |given: Vec<_>| {
+        driver::fortran::plain_command(&[given, vec!["-fhotspot=twice".into()]].concat())
+    };
+    version_of(toolchain::FLANG)?;
+    probe(source, "libflang-22-dev", compiler)
+}
+
+fn probe(
+    (file, text): (&str, &str),
+    package: &str,
+    compiler: impl Fn(Vec<OsString>) -> Result<Command>,
+) -> Result<String> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let (source, program) = (folder.path().join(file), folder.path().join("probe"));
-    std::fs::write(&source, PROBE)?;
+    std::fs::write(&source, text)?;
     let arguments = vec!["-O2".into(), source.into(), "-o".into(), program.clone().into()];
-    output_of(&mut driver::command(language, arguments)?)
+    output_of(&mut compiler(arguments)?)
         .with_context(|| format!("cannot build a program (is {package} installed?)"))?;
     output_of(&mut Command::new(program))?;
     Ok("a cloned function builds and runs".to_owned())

@@ -35,7 +35,7 @@ enum Command {
     /// List, create and check builtin packs
     #[command(subcommand)]
     Ext(ext::Command),
-    /// List the cloned functions in an object, archive, library or executable
+    /// List the cloned functions in programs, libraries, objects, folders and wheels
     Inspect(inspect::Arguments),
     /// Run tailor's passes and LLVM's on IR, as opt does
     #[command(disable_help_flag = true)]

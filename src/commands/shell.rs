@@ -23,7 +23,10 @@ pub fn run(line: &str, interrupts: &Interrupts, prepare: impl FnOnce(&mut Comman
     // A compiler cache, or another machine, would never see what `prepare` asks for.
     shell.args(["-c", line]).envs(crate::profile::LOCAL_COMPILES);
     prepare(&mut shell);
-    for (variable, compiler) in [("CC", "tailor-cc"), ("CXX", "tailor-c++")] {
+    let fortran = crate::toolchain::FLANG.find().ok().map(|_| ("FC", "tailor-fc"));
+    for (variable, compiler) in
+        [("CC", "tailor-cc"), ("CXX", "tailor-c++")].into_iter().chain(fortran)
+    {
         if std::env::var_os(variable).is_none() {
             shell.env(variable, std::env::current_exe()?.with_file_name(compiler));
         }

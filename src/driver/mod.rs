@@ -3,6 +3,7 @@
 mod arguments;
 mod caches;
 pub mod companions;
+pub mod fortran;
 mod fp;
 mod name;
 mod native;

@@ -6,6 +6,9 @@
 //!
 //! The clone of a loop has another marker, and the loop's number as a last field. The function that
 //! holds the loop has an ordinary record, as the `default` version.
+//!
+//! In COFF, the address has 64 bits and is absolute, the size is zero, and zeros pad a record to 8 bytes.
+//! The sections of the code hold nothing else, so a function ends where the next one starts.
 
 use crate::ir::names;
 
@@ -65,6 +68,18 @@ impl Record {
         while !rest.is_empty() {
             let offset = section.len() - rest.len();
             records.push(Self::decode(&mut rest).ok_or(DecodeError(offset))?);
+        }
+        Ok(records)
+    }
+
+    /// Every record in a section of a COFF file, with its offset.
+    pub fn decode_padded(section: &[u8]) -> Result<Vec<(Self, usize)>, DecodeError> {
+        let (mut offset, mut records) = (0, Vec::new());
+        while let Some(mut rest) =
+            section.get(offset..).filter(|it| it.iter().any(|&byte| byte != 0))
+        {
+            records.push((Self::decode(&mut rest).ok_or(DecodeError(offset))?.0, offset));
+            offset = (section.len() - rest.len()).next_multiple_of(8);
         }
         Ok(records)
     }

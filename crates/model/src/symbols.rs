@@ -1,4 +1,4 @@
-//! Symbols as people write them, from C++ and from Rust.
+//! Symbols as people write them, from C++, Rust and Fortran.
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
@@ -16,7 +16,19 @@ fn demangled(symbol: &str, options: DemangleOptions) -> String {
     };
     let from_cxx =
         || symbol.starts_with("_Z").then(|| Symbol::new(symbol).ok()?.demangle(&options).ok())?;
-    from_rust().or_else(from_cxx).unwrap_or_else(|| symbol.to_owned())
+    from_rust()
+        .or_else(from_cxx)
+        .or_else(|| from_fortran(symbol))
+        .unwrap_or_else(|| symbol.to_owned())
+}
+
+/// Flang writes names in lower case, each after a capital: a module's M or S, a host's F, a procedure's P.
+fn from_fortran(symbol: &str) -> Option<String> {
+    let (name, suffixes) = symbol.split_at(symbol.find('.').unwrap_or(symbol.len()));
+    let scoped =
+        name.strip_prefix("_Q").filter(|it| it.starts_with(['M', 'F', 'P']) && it.contains('P'))?;
+    let parts: Vec<_> = scoped.split(['M', 'S', 'F', 'P']).filter(|it| !it.is_empty()).collect();
+    (!parts.concat().contains(char::is_uppercase)).then(|| parts.join("::") + suffixes)
 }
 
 /// Rust's older scheme is C++'s, with a hash as the last part of the path.
@@ -124,5 +136,6 @@ mod tests {
         assert_eq!(qualified("_ZN3geo4areaEi"), "geo::area");
         assert_eq!(signature("_ZN3geo4area17h0123456789abcdefE.llvm.123"), "geo::area");
         assert_eq!(signature("\x01area"), "area");
+        assert_eq!(signature("_QMgeoFareaPside.loop1"), "geo::area::side.loop1");
     }
 }

@@ -8,7 +8,7 @@
 
 #define INLINE [[gnu::always_inline]] static inline
 
-enum { STATE_WORDS = 4, READY = 1, FIRST_FEATURE_BIT = 8, LEVEL_NAME_SIZE = 24, MAX_SOURCES = 16 };
+enum { STATE_WORDS = 4, READY = 1, FIRST_FEATURE_BIT = 8, MAX_SOURCES = 16 };
 
 struct source {
   uint32_t key[3];
@@ -18,9 +18,10 @@ struct probe {
   uint8_t source, bit, gate;
 };
 
-struct level {
+// A level or a feature, with the low half of its name's FNV-1a hash. The levels come first.
+struct name {
   uint32_t features[STATE_WORDS];
-  char name[LEVEL_NAME_SIZE];
+  uint32_t hash;
 };
 
 extern const struct {
@@ -28,12 +29,14 @@ extern const struct {
 } __tailor_counts;
 extern const struct source __tailor_sources[];
 extern const struct probe __tailor_probes[];
-extern const struct level __tailor_levels[];
+extern const struct name __tailor_names[];
 
 uint32_t __tailor_state[STATE_WORDS];
 
+#ifndef _WIN32
 // glibc and musl both define this.
 [[gnu::weak]] extern char **__environ;
+#endif
 
 // Each architecture gives read_source, is_final, call_library, system_call and its numbers, and
 // CONVENTION.
@@ -43,6 +46,13 @@ uint32_t __tailor_state[STATE_WORDS];
 #include "aarch64.h"
 #elif defined(__riscv)
 #include "riscv.h"
+#endif
+
+// Each system gives a reader of its environment.
+#ifdef _WIN32
+#include "windows.h"
+#else
+#include "linux.h"
 #endif
 
 #include "cap.h"
@@ -71,18 +81,19 @@ ENTRY [[gnu::used, gnu::retain]] uint32_t __tailor_detect(uint32_t *shared) {
 #endif
 
   uint32_t state[STATE_WORDS] = {READY};
-  const struct level *cap = find_cap();
+  uint32_t cap[STATE_WORDS] = {};
+  bool is_capped = read_cap(cap);
   for (uint32_t i = 0; i < __tailor_counts.probes; i++) {
     struct probe probe = __tailor_probes[i];
     uint32_t word = (FIRST_FEATURE_BIT + i) / 32, bit = 1u << (FIRST_FEATURE_BIT + i) % 32;
     if ((sources[probe.source] >> probe.bit & 1) && (sources[0] & probe.gate) == probe.gate)
-      state[word] |= cap ? cap->features[word] & bit : bit;
+      state[word] |= is_capped ? cap[word] & bit : bit;
   }
 
   for (uint32_t level = 1; level < __tailor_counts.levels; level++) {
     uint32_t missing = 0;
     for (int word = 0; word < STATE_WORDS; word++)
-      missing |= __tailor_levels[level].features[word] & ~state[word];
+      missing |= __tailor_names[level].features[word] & ~state[word];
     state[0] |= (uint32_t)!missing << level;
   }
 

@@ -3,7 +3,11 @@
 #ifdef __x86_64__
 // A dispatcher's arguments stay in their registers across the call, so it needs no frame.
 #define CONVENTION [[clang::preserve_all]]
+#endif
 
+#ifdef _WIN32
+INLINE bool has_cpuid(void) { return true; }
+#elif defined(__x86_64__)
 enum { SYS_READ = 0, SYS_CLOSE = 3, SYS_OPENAT = 257, OPEN_CLOEXEC = 02000000 };
 
 INLINE long system_call(long number, long first, long second, long third) {
@@ -46,7 +50,9 @@ INLINE unsigned long call_library(unsigned long (*function)(unsigned long), unsi
 }
 #endif
 
+#ifndef _WIN32
 #include "auxv.h"
+#endif
 
 INLINE bool is_final(void) { return true; }
 

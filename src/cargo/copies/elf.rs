@@ -152,6 +152,27 @@ pub fn likeness(file: &File, counts: impl Fn(&str) -> bool) -> Result<u64> {
     Ok(hasher.finish())
 }
 
+/// Gives each second symbol the size of the first. A backtrace needs that, and a linker script's symbol lacks it.
+pub fn copy_sizes<'a>(
+    data: &mut [u8],
+    pairs: impl Iterator<Item = (&'a str, String)>,
+) -> Result<()> {
+    let file = File::parse(&*data)?;
+    let table = file.section_by_name(".symtab").and_then(|it| it.file_range()).map_or(0, |it| it.0);
+    // The size of a symbol's entry, and where its size lies in that.
+    let (entry, field) = if file.is_64() { (24, 16..24) } else { (16, 8..12) };
+    let globals = file.symbols().filter(|symbol| symbol.is_global());
+    let places: HashMap<_, _> =
+        globals.filter_map(|it| Some((it.name().ok()?, it.index().0))).collect();
+    let table = usize::try_from(table)?;
+    let place = |name: &str| Some(table + entry * places.get(name)?);
+    let moves: Vec<_> = pairs.filter_map(|(from, to)| place(from).zip(place(&to))).collect();
+    for (from, to) in moves {
+        data.copy_within(from + field.start..from + field.end, to + field.start);
+    }
+    Ok(())
+}
+
 fn target<'d, 'f>(file: &'f File<'d>, relocation: &Relocation) -> Result<Option<Symbol<'d, 'f>>> {
     let RelocationTarget::Symbol(index) = relocation.target() else { return Ok(None) };
     Ok(Some(file.symbol_by_index(index)?))

@@ -7,6 +7,7 @@ use object::{Object, ObjectSymbol};
 use tailor_model::symbols;
 
 use super::elf::{Definition, Value};
+use super::seal::has_one_address;
 use super::split::{Build, Linked, Part};
 
 pub struct Entry {
@@ -76,15 +77,18 @@ impl Interface {
         let mut count = usize::MAX;
         while self.0.len() < count {
             count = self.0.len();
-            let data: HashSet<_> =
-                self.all().filter(|it| !it.is_code).map(|it| it.name.clone()).collect();
-            let is_common = |name: &str| data.contains(name) || !defined.contains(name);
+            let common: HashSet<_> = self
+                .all()
+                .filter(|it| !it.is_code || has_one_address(it))
+                .map(|it| it.name.clone())
+                .collect();
+            let is_common = |name: &str| common.contains(name) || !defined.contains(name);
             let is_tied = |it: &Definition| {
                 values[0].get(&*it.name).is_some_and(|value| !value.leads_only_to(&is_common))
             };
             self.drop_or_refuse(
                 is_tied,
-                "it points to functions or variables, of which each level has its own",
+                "it points to functions or variables that are not exported, of which each level has its own",
             )?;
             for ((name, _), own) in objects.iter().zip(&values) {
                 let differs = |it: &Definition| own.get(&*it.name) != values[0].get(&*it.name);

@@ -82,6 +82,8 @@ struct Receipt {
     is_archive: bool,
     /// Each with whether it is linked whole.
     inputs: Vec<(PathBuf, bool)>,
+    /// As `LinkLine::outside` gives them.
+    outside: (Vec<Vec<String>>, Vec<String>),
 }
 
 impl Product {
@@ -95,8 +97,14 @@ impl Product {
     ) -> Result<ControlFlow<()>> {
         let places = line.inputs(&session.folder);
         let inputs = places.iter().map(|place| (place.path.clone(), place.is_whole)).collect();
+        let outside = line.outside(&session.folder);
         if matches!(session.role, Role::Copy { .. }) {
-            return self.keep(inputs, false, line.output()?).map(ControlFlow::Break);
+            return self
+                .keep(
+                    Receipt { key: self.key.clone(), is_archive: false, inputs, outside },
+                    line.output()?,
+                )
+                .map(ControlFlow::Break);
         }
         let mut builds = vec![Build::read(None, inputs)?];
         builds.extend(self.levels_builds(session, false, messages)?);
@@ -105,7 +113,8 @@ impl Product {
             for (place, shared) in places.iter().zip(builds.swap_remove(0).into_shared()) {
                 shared.map_or(Ok(()), |shared| line.replace(place, &shared, scratch))?;
             }
-            line.insert_before(&places[0], joined);
+            let libraries = self.levels_libraries(session, outside, messages)?;
+            line.insert_before(&places[0], joined.into_iter().map(OsString::from).chain(libraries));
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -118,11 +127,19 @@ impl Product {
     ) -> Result<()> {
         let inputs = vec![(path.to_owned(), false)];
         if matches!(session.role, Role::Copy { .. }) {
-            return self.keep(inputs, true, path);
+            return self.keep(
+                Receipt {
+                    key: self.key.clone(),
+                    is_archive: true,
+                    inputs,
+                    outside: Default::default(),
+                },
+                path,
+            );
         }
         let mut builds = vec![Build::read(None, inputs)?];
         builds.extend(self.levels_builds(session, true, messages)?);
-        let scratch = tempfile::tempdir()?;
+        let scratch = tempfile::tempdir_in(path.parent().unwrap_or(path))?;
         let Some(joined) = join::all(self, &mut builds, Linked::Archive, scratch.path())? else {
             return Ok(());
         };
@@ -139,15 +156,10 @@ impl Product {
         Ok(self.receipts(session)?.into_iter().map(|(_, path, _)| path).collect())
     }
 
-    fn keep(
-        &self,
-        mut inputs: Vec<(PathBuf, bool)>,
-        is_archive: bool,
-        output: &Path,
-    ) -> Result<()> {
-        let folder = self.store.join(if is_archive { "archive" } else { "link" });
+    fn keep(&self, mut receipt: Receipt, output: &Path) -> Result<()> {
+        let folder = self.store.join(if receipt.is_archive { "archive" } else { "link" });
         _ = fs::remove_dir_all(&folder);
-        for (index, (path, _)) in inputs.iter_mut().enumerate() {
+        for (index, (path, _)) in receipt.inputs.iter_mut().enumerate() {
             let own = folder.join(index.to_string());
             let kept = own.join(path.file_name().unwrap_or_default());
             let link =
@@ -158,8 +170,8 @@ impl Product {
             *path = kept;
         }
         _ = fs::remove_file(output);
-        let receipt = serde_json::to_vec(&Receipt { key: self.key.clone(), is_archive, inputs })?;
-        fs::write(output, receipt).with_context(|| format!("cannot write {}", output.display()))
+        fs::write(output, serde_json::to_vec(&receipt)?)
+            .with_context(|| format!("cannot write {}", output.display()))
     }
 
     fn built<'s>(&self, session: &'s Session) -> impl Iterator<Item = &'s Built> {
@@ -182,6 +194,27 @@ impl Product {
             }
         }
         Ok(found)
+    }
+
+    /// The arguments for the system's libraries that only a level links.
+    fn levels_libraries(
+        &self,
+        session: &Session,
+        (mut known, flags): (Vec<Vec<String>>, Vec<String>),
+        messages: &mut Vec<Message>,
+    ) -> Result<Vec<OsString>> {
+        let count = known.len();
+        for (level, _, Receipt { outside, .. }) in self.receipts(session)? {
+            let new: Vec<_> = outside.0.into_iter().filter(|it| !known.contains(it)).collect();
+            known.extend(new);
+            messages.extend(outside.1.iter().filter(|it| !flags.contains(it)).map(|flag| {
+                Message::warning(format!(
+                    "only the build for {} links with {flag}, so that is left out",
+                    level.name
+                ))
+            }));
+        }
+        Ok(known.drain(count..).flatten().map(OsString::from).collect())
     }
 
     fn levels_builds(

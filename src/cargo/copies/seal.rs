@@ -11,8 +11,9 @@ use anyhow::{Context, Result, ensure};
 use object::ObjectSection;
 use object::elf::SHT_PROGBITS;
 use tailor_model::ir::names;
+use tailor_model::symbols;
 
-use super::elf::{self, Use};
+use super::elf::{self, Definition, Use};
 use super::interface::Interface;
 use super::split::{Build, Linked};
 use crate::driver::response;
@@ -88,7 +89,22 @@ impl Gathered<'_> {
     }
 
     pub fn seal(&self, interface: &Interface, suffix: &str, output: &Path) -> Result<()> {
-        let whole = self.link(&[], "whole.o")?;
+        let aliased = || interface.all().filter(|it| it.is_code && has_one_address(it));
+        let mut aliases = String::new();
+        for Definition { name, .. } in aliased() {
+            ensure!(
+                !name.contains('"'),
+                "-fclone-reparse cannot export '{name}', because of its name"
+            );
+            writeln!(aliases, r#""{name}.{suffix}" = "{name}";"#)?;
+        }
+        fs::write(self.folder.join("aliases"), aliases)?;
+        let mut whole = self.link(&["-T", "aliases"], "whole.o")?;
+        elf::copy_sizes(
+            &mut whole,
+            aliased().map(|it| (&*it.name, format!("{}.{suffix}", it.name))),
+        )?;
+        fs::write(self.folder.join("whole.o"), &whole)?;
         let edits = edits(self.build, interface, suffix, &object::File::parse(&*whole)?)?;
         let files = ["whole.o".into(), output.into()];
         let arguments: Vec<_> = edits.into_iter().map(OsString::from).chain(files).collect();
@@ -114,6 +130,12 @@ fn script(build: &Build) -> Result<String> {
     Ok(text + "}\n")
 }
 
+/// Whether the copy's own references to a function lead to the entry, so that its address is the same as for C.
+/// Nothing compares the allocator's, which is called too often for that.
+pub fn has_one_address(function: &Definition) -> bool {
+    !symbols::is_rust(&function.name)
+}
+
 /// The copy's functions and bounds get its suffix. A level's code gets a section by which `tailor inspect`
 /// knows it, and its registries get names that no tool takes for the baseline's.
 fn edits(
@@ -123,8 +145,16 @@ fn edits(
     file: &object::File,
 ) -> Result<Vec<String>> {
     let mut arguments = Vec::new();
-    let mut renamed: Vec<_> =
-        interface.all().filter(|it| it.is_code).map(|it| it.name.clone()).collect();
+    let (aliased, others): (Vec<_>, Vec<_>) =
+        interface.all().filter(|it| it.is_code).partition(|it| has_one_address(it));
+    for Definition { name, .. } in aliased {
+        arguments.extend(
+            [name.clone(), format!("{name}.{suffix}")]
+                .map(|it| format!("--keep-global-symbol={it}")),
+        );
+        arguments.push(format!("--weaken-symbol={name}"));
+    }
+    let mut renamed: Vec<_> = others.into_iter().map(|it| it.name.clone()).collect();
     for array in sections(build).into_iter().filter(|it| elf::use_of(it) != Use::Registry) {
         arguments.push(format!("--set-section-type={}={SHT_PROGBITS}", moved(array)));
         renamed.extend(bounds(array));

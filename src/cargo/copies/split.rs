@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::elf::{self, Symbols};
+use super::elf::{self, Symbols, Use};
 use super::level::Level;
 use crate::cargo::inputs::{Input, Member};
 
@@ -103,8 +103,11 @@ pub fn mark_shared(builds: &mut [Build], linked: Linked) -> Result<()> {
         let repeated: HashSet<_> =
             own().filter(|it| !it.member.is_rusts()).flat_map(data).collect();
         let registries: HashSet<_> = own().flat_map(|it| &it.symbols.registries).collect();
+        // C++'s constructors rely on the order of the link, so all of them stay together.
+        let constructs = own().any(has_constructors);
         let is_tied = |part: &&Part| {
             part.symbols.needed.iter().any(|name| all_data.contains(name))
+                || (constructs && has_constructors(part))
                 || data(part).any(|name| repeated.contains(name))
                 || part.symbols.registries.iter().any(|name| registries.contains(name))
         };
@@ -115,6 +118,11 @@ pub fn mark_shared(builds: &mut [Build], linked: Linked) -> Result<()> {
         }
         tied.iter().for_each(|likeness| _ = common.remove(likeness));
     }
+}
+
+fn has_constructors(part: &Part) -> bool {
+    let is_array = |name: &String| matches!(elf::use_of(name), Use::Array { .. });
+    !part.member.is_rusts() && part.symbols.sections.iter().any(is_array)
 }
 
 /// Its variables, but for those that the compiler adds and that may exist many times.

@@ -59,7 +59,7 @@ impl Arguments {
                 let verbatim = if text == "--" { usize::MAX } else { 0 };
                 parsed.after.push(argument);
                 parsed.after.extend(given.by_ref().take(verbatim));
-            } else if text.starts_with(['-', '+']) {
+            } else if text.starts_with('-') {
                 let values = usize::from(GLOBAL_OPTIONS.contains(&text));
                 parsed.before.push(argument);
                 parsed.before.extend(given.by_ref().take(values));

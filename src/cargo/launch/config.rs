@@ -78,6 +78,12 @@ impl Config {
         env::var_os("CARGO_TARGET_DIR").map(PathBuf::from).or_else(configured)
     }
 
+    pub fn is_quiet(&self) -> bool {
+        let is_true =
+            |value: Value| value.as_bool() == Some(true) || value.as_str() == Some("true");
+        self.get(&["term", "quiet"]).is_some_and(|(value, _)| is_true(value))
+    }
+
     pub fn has_build_folder(&self) -> bool {
         self.get(&["build", "build-dir"]).is_some()
     }

@@ -89,7 +89,7 @@ fn build(plan: &Plan, target: &str, level: Level) -> Result<Built> {
     cargo.args((misleads && !arguments.is_quiet() && !is_verbose).then_some("--quiet"));
     let (own, programs) = arguments.split_after();
     cargo.args(without(own, &["--target", "--message-format", "--root"])).args(programs);
-    if !arguments.is_quiet() {
+    if !plan.is_quiet() {
         eprintln!("{:>12} for {}", "Building", level.name);
     }
 

@@ -40,6 +40,10 @@ pub fn run(mut given: Vec<OsString>) -> Result<ExitCode> {
     let is_cargo = named.as_deref().is_some_and(is_this_program);
     let cargo = named.filter(|_| !is_cargo).or_else(nesting::real_cargo).unwrap_or("cargo".into());
 
+    if given.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"+")) {
+        // Only rustup's own cargo takes a toolchain's name.
+        return exec(Command::new("cargo").arg(given.remove(0)).arg("tailor").args(given));
+    }
     let arguments = Arguments::parse(given.clone())?;
     if ["", "help"].contains(&arguments.subcommand.as_str()) && (is_subcommand || !is_cargo) {
         if arguments.subcommand.is_empty() && !arguments.has(&["-h", "--help", "-V", "--version"]) {
@@ -72,7 +76,7 @@ pub fn run(mut given: Vec<OsString>) -> Result<ExitCode> {
     levels::build_all(&mut plan)?;
     let mut cargo = plan.cargo(&plan.session, &plan.folders)?;
     let is_formatted = arguments.value("--message-format").is_some();
-    if name != "build" || is_formatted || arguments.is_quiet() || plan.is_idle() {
+    if name != "build" || is_formatted || plan.is_quiet() || plan.is_idle() {
         return conclude(cargo.args(&arguments.after), &plan);
     }
     build(cargo.arg("--message-format=json-render-diagnostics").args(&arguments.after), &plan)

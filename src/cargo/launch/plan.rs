@@ -117,6 +117,8 @@ impl<'a> Plan<'a> {
         let all = format!("{} {c_flags:?} {profile} {host_flags:?}", env!("TAILOR_BUILD_ID"));
         let session = Session {
             folder: folders.build.clone(),
+            cache: new_cache(&folders.build),
+            has_read_manifest: project.is_some(),
             host: rustc.host.clone(),
             wrapper: config.program("rustc-wrapper"),
             rustdoc: config.program("rustdoc").unwrap_or("rustdoc".into()),
@@ -148,6 +150,10 @@ impl<'a> Plan<'a> {
     /// Whether cargo will only print something.
     pub fn is_idle(&self) -> bool {
         self.arguments.has(&["-h", "--help", "--list"])
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.arguments.is_quiet() || self.config.is_quiet()
     }
 
     pub fn generates_code(&self) -> bool {
@@ -278,6 +284,18 @@ impl Rustc {
         let number = |version| major(version).parse::<u32>().ok();
         number(&self.llvm).is_some_and(|theirs| Some(theirs) <= number(BUILT_VERSION))
     }
+}
+
+/// Names a folder after this process, and removes those of the processes that have ended.
+fn new_cache(build: &Path) -> PathBuf {
+    let all = build.join(".lto-runs");
+    for old in fs::read_dir(&all).into_iter().flatten().flatten() {
+        let owner = Path::new("/proc").join(old.file_name());
+        if !owner.exists() || old.file_name() == *std::process::id().to_string() {
+            _ = fs::remove_dir_all(old.path());
+        }
+    }
+    all.join(std::process::id().to_string())
 }
 
 /// As in cargo, a negative number counts down from the CPUs.

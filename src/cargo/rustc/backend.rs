@@ -13,6 +13,7 @@ use super::unit::Unit;
 use crate::cargo::inputs::Member;
 use crate::cargo::messages::{Level, Message};
 use crate::cargo::session::Session;
+use crate::driver::response;
 use crate::{plugins, toolchain};
 
 /// What rustc would tell its own LLVM, and bitcode does not hold.
@@ -24,6 +25,7 @@ pub struct Backend {
     split: Option<PathBuf>,
     /// For modules that are likely to be finished again.
     cache: Option<PathBuf>,
+    scratch: PathBuf,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,14 +69,18 @@ impl Backend {
         let split = has_debug_info && unit.is_on("-Csplit-debuginfo");
         let split = split.then(|| std::path::absolute(unit.output("", "dwo.d"))).transpose()?;
         // A module from the cache gives no diagnostic and no split debug information.
-        let lasts = (unit.value("-Cincremental").is_some() || unit.is_on("-Clto")) && !is_watched;
-        let has_products = unit.items("--crate-type").nth(1).is_some();
-        let folder = if lasts { Some(&*session.folder) } else { has_products.then_some(scratch) };
+        let folder = if unit.value("-Cincremental").is_some() && !is_watched {
+            Some(session.folder.clone())
+        } else if unit.is_on("-Clto") && !is_watched {
+            Some(session.cache.clone())
+        } else {
+            unit.items("--crate-type").nth(1).map(|_| scratch.to_owned())
+        };
         // The cache's keys leave out tailor, its flags and LLVM's options.
         let key = format!("{:?} {flags:?} {}", &arguments[2..], session.fingerprint);
         let name = format!(".lto-{:016x}", tailor_model::stable_hash(key.into_bytes()));
         let cache = folder.filter(|_| split.is_none()).map(|folder| folder.join(name));
-        Ok(Self { arguments, flags, split, cache })
+        Ok(Self { arguments, flags, split, cache, scratch: scratch.to_owned() })
     }
 
     /// Replaces each member that is bitcode. They are optimized together, and keep all their symbols.
@@ -89,15 +95,19 @@ impl Backend {
         if members.is_empty() {
             return Ok(());
         }
-        let scratch = tempfile::tempdir()?;
-        let names: Vec<_> = (0..members.len()).map(|index| format!("{index}.bc")).collect();
-        for (name, member) in names.iter().zip(&members) {
-            fs::write(scratch.path().join(name), &member.data)?;
+        let scratch = tempfile::tempdir_in(&self.scratch)?;
+        let mut inputs = Vec::new();
+        for (index, member) in members.iter().enumerate() {
+            inputs.push(scratch.path().join(format!("{index}.bc")).into_os_string());
+            fs::write(&inputs[index], &member.data)?;
         }
-        fs::write(scratch.path().join("inputs"), names.join("\n"))?;
+        let list = scratch.path().join("inputs");
+        fs::write(&list, response::join(&inputs))?;
 
+        // It runs in rustc's folder, from which assembly names the files that it includes.
         let mut lld = Command::new(toolchain::LLD.find()?);
-        lld.args(["-r", "-o", "all", "--save-temps=prelink", "--allow-multiple-definition"]);
+        lld.args(["-r", "--save-temps=prelink", "--allow-multiple-definition", "-o"]);
+        lld.arg(scratch.path().join("all"));
         lld.arg("--load-pass-plugin").arg(plugins::PASSES.path()?);
         if let Some(folder) =
             self.split.as_ref().map(|folder| folder.join((purpose as u8).to_string()))
@@ -108,7 +118,7 @@ impl Backend {
         // With a cache, lld gives only the linked object. A C program is to take just the members that it needs.
         let cache = self.cache.as_ref().filter(|_| purpose != Purpose::Staticlib);
         lld.args(cache.map(|folder| format!("--thinlto-cache-dir={}", folder.display())));
-        lld.args(&self.arguments).arg("@inputs").current_dir(&scratch);
+        lld.args(&self.arguments).arg(format!("@{}", list.display()));
         lld.env(options::VARIABLE, crate::cargo::session::options(&self.flags)?.encode());
         let done = lld.output().context("cannot run lld")?;
         let printed = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();

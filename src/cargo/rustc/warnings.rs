@@ -17,6 +17,9 @@ pub fn of_flags(unit: &Unit, session: &Session) -> Result<Vec<Message>> {
     if env::var_os("CARGO_PRIMARY_PACKAGE").is_none() || !session.has_passes {
         return Ok(Vec::new());
     }
+    if !session.has_read_manifest && has_settings() {
+        texts.push(format!("the metadata.tailor of '{name}' is not read for a download; pass its settings as flags, or use --path"));
+    }
     if unit.is_optimized() {
         texts.extend(EARLY_OUTPUTS.iter().filter(|kind| unit.emits(kind)).map(|kind| {
             format!("--emit={kind} shows '{name}' before tailor clones and vectorizes it")
@@ -28,4 +31,12 @@ pub fn of_flags(unit: &Unit, session: &Session) -> Result<Vec<Message>> {
         texts.extend((!options.hotspots.is_empty()).then(|| unreached("-fhotspot")));
     }
     Ok(texts.into_iter().map(Message::warning).collect())
+}
+
+fn has_settings() -> bool {
+    let text =
+        env::var_os("CARGO_MANIFEST_PATH").and_then(|path| std::fs::read_to_string(path).ok());
+    let manifest = text.and_then(|text| text.parse::<toml::Table>().ok()).unwrap_or_default();
+    let table = |scope| manifest.get(scope)?.get("metadata")?.get("tailor");
+    table("package").or(table("workspace")).is_some()
 }

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use object::Object;
-use object::read::archive::ArchiveFile;
 use serde::Serialize;
 use tailor_model::arch::Architecture;
 use tailor_model::features::FeatureSet;
 use tailor_model::symbols;
 
 use super::code::Code;
-use super::decode;
+use super::{counted, decode};
+use crate::records;
 
 #[derive(clap::Args)]
 pub struct Limits {
@@ -45,23 +45,10 @@ struct Finding {
     needs: Vec<&'static str>,
 }
 
-pub fn file(path: &Path, limits: &Limits) -> Result<Report> {
-    let data = std::fs::read(path)?;
+pub fn file(path: &Path, data: &[u8], limits: &Limits) -> Result<Report> {
     let file = path.display().to_string();
     let mut report = Report { file, baseline: "the baseline".to_owned(), findings: Vec::new() };
-    let Ok(archive) = ArchiveFile::parse(&*data) else {
-        report.add(&data, None, limits)?;
-        return Ok(report);
-    };
-    for member in archive.members() {
-        let member = member?;
-        let name = String::from_utf8_lossy(member.name());
-        let contents = match member.is_thin() {
-            true => &std::fs::read(path.with_file_name(&*name))?,
-            false => member.data(&*data)?,
-        };
-        report.add(contents, Some(&name), limits).with_context(|| format!("member {name}"))?;
-    }
+    records::each_object(path, data, |member, data, file| report.add(data, file, member, limits))?;
     Ok(report)
 }
 
@@ -92,16 +79,21 @@ fn baseline(arch: &Architecture, spelling: Option<&str>) -> Result<FeatureSet> {
 }
 
 impl Report {
-    fn add(&mut self, data: &[u8], member: Option<&str>, limits: &Limits) -> Result<()> {
-        let file = object::File::parse(data)?;
+    fn add(
+        &mut self,
+        data: &[u8],
+        file: &object::File,
+        member: Option<&str>,
+        limits: &Limits,
+    ) -> Result<()> {
         ensure!(
             file.sections().next().is_some(),
             "the file has no section headers to find its code by"
         );
-        let arch = architecture(&file)?;
+        let arch = architecture(file)?;
         let baseline = baseline(arch, limits.baseline.as_deref())?;
         self.baseline = arch.spell(baseline);
-        let sections = Code::all(&file).context("the ELF file is truncated or damaged")?;
+        let sections = Code::all(file).context("the file is truncated or damaged")?;
 
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for instruction in decode::above(baseline, arch, data, &sections)? {
@@ -132,14 +124,11 @@ impl Report {
         Ok(())
     }
 
-    pub fn is_clean(&self) -> bool {
-        self.findings.is_empty()
+    pub fn count(&self) -> usize {
+        self.findings.iter().map(|finding| finding.count).sum()
     }
 
-    pub fn print(&self, json: bool, out: &mut impl Write) -> Result<()> {
-        if json {
-            return Ok(writeln!(out, "{}", serde_json::to_string_pretty(self)?)?);
-        }
+    pub fn print(&self, out: &mut impl Write) -> Result<()> {
         for Finding { function, member, section, count, address, instruction, needs } in
             &self.findings
         {
@@ -154,11 +143,7 @@ impl Report {
             writeln!(out, "{name}{member}: `{instruction}` at {address:#x}{more}{needs}")?;
         }
         let Self { file, baseline, .. } = self;
-        let amount = match self.findings.iter().map(|finding| finding.count).sum() {
-            0 => "no instructions".to_owned(),
-            1 => "1 instruction".to_owned(),
-            count => format!("{count} instructions"),
-        };
+        let amount = counted(self.count(), "instruction");
         Ok(writeln!(
             out,
             "{file}: {amount} above {baseline} outside clones and functions with their own target"

@@ -1,15 +1,24 @@
-//! The machine code in an ELF file, and the parts of it that may go above the baseline.
+//! The machine code in a file, and the parts of it that may go above the baseline.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use object::{
-    Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
+    BinaryFormat, Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind,
+    SymbolKind,
 };
 use tailor_model::ir::{Routine, names};
 use tailor_model::record::{Record, SECTION, TARGETS_SECTION};
 use tailor_model::target::DEFAULT;
+
+/// How the names start of the sections that hold only code behind a test of the CPU.
+const EXEMPT_SECTIONS: [&str; 4] = [
+    Routine::FUSED_SECTIONS,
+    names::COPY_TEXT.text,
+    names::COFF_CLONES.text,
+    names::COFF_TARGETS.text,
+];
 
 /// One section of code.
 pub struct Code<'d> {
@@ -30,7 +39,7 @@ impl<'d> Code<'d> {
             all.push(Self {
                 name: section.name()?.to_owned(),
                 address: section.address(),
-                bytes: section.data()?,
+                bytes: without_constructors(file, section.data()?),
                 functions: BTreeMap::new(),
                 exempt: BTreeMap::new(),
                 index: section.index(),
@@ -52,7 +61,7 @@ impl<'d> Code<'d> {
     }
 
     pub fn is_exempt(&self, address: u64) -> bool {
-        [Routine::FUSED_SECTIONS, names::COPY_TEXT.text].iter().any(|it| self.name.starts_with(it))
+        EXEMPT_SECTIONS.iter().any(|it| self.name.starts_with(it))
             || self.exempt.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
     }
 
@@ -77,6 +86,20 @@ impl<'d> Code<'d> {
     fn addresses(&self) -> Range<u64> {
         self.address..self.address.saturating_add(self.bytes.len() as u64)
     }
+}
+
+/// MinGW's linkers end the code with lists of constructors and destructors, each between -1 and 0.
+fn without_constructors<'d>(file: &object::File, code: &'d [u8]) -> &'d [u8] {
+    let base = file.relative_address_base();
+    let words = code.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).enumerate().rev();
+    let listed = words.take_while(|&(_, word)| {
+        [0, u64::MAX].contains(&word) || word.wrapping_sub(base) < 1 << 31
+    });
+    let first = listed
+        .filter(|&(_, word)| word == u64::MAX)
+        .last()
+        .filter(|_| file.format() == BinaryFormat::Pe);
+    first.map_or(code, |(index, _)| &code[..8 * index])
 }
 
 fn by_index<'a, 'd>(

@@ -1,27 +1,25 @@
 //! `tailor inspect`.
 
 mod check;
+mod clones;
 mod code;
 mod decode;
+mod files;
 
-use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use tailor_model::record::Record;
-use tailor_model::symbols;
-use tailor_model::target::DEFAULT;
 
 use crate::host::Host;
-use crate::records;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An ELF object, archive, shared library or executable, stripped or not
-    file: PathBuf,
+    /// ELF or PE files, stripped or not; objects and archives; folders; wheels and other zip files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -33,149 +31,94 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
-    file: String,
-    /// This CPU's level, under `TAILOR_CPU`.
-    cpu: Option<&'static str>,
-    functions: Vec<Function>,
+#[serde(untagged)]
+enum Report {
+    Clones(clones::Report),
+    Check(check::Report),
 }
 
-#[derive(Serialize)]
-struct Function {
-    name: String,
-    symbol: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    member: Option<String>,
-    reason: String,
-    /// A function with cloned loops has the sum of their clones for each target, and is itself the `default`.
-    #[serde(flatten)]
-    choice: Choice,
-    loops: Vec<Loop>,
+impl Report {
+    fn of(arguments: &Arguments, host: Option<&Host>, path: &Path, data: &[u8]) -> Result<Self> {
+        let clones = clones::Report::of(path, data, host)?;
+        match arguments.check {
+            true => check::file(path, data, &arguments.limits).map(Self::Check),
+            false => Ok(Self::Clones(clones)),
+        }
+    }
+
+    /// The cloned functions, or the instructions above the baseline.
+    fn count(&self) -> usize {
+        match self {
+            Self::Clones(report) => report.count(),
+            Self::Check(report) => report.count(),
+        }
+    }
+
+    fn print(&self, out: &mut impl Write) -> Result<()> {
+        match self {
+            Self::Clones(report) => report.print(out),
+            Self::Check(report) => report.print(out),
+        }
+    }
 }
 
-#[derive(Serialize)]
-struct Loop {
-    /// As in the clones' symbols.
-    number: usize,
-    reason: String,
-    #[serde(flatten)]
-    choice: Choice,
-}
-
-#[derive(Serialize)]
-struct Choice {
-    /// In the order that dispatch tries them.
-    clones: Vec<Version>,
-    /// The target that this CPU runs, if it runs this architecture.
-    selected: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Version {
-    target: String,
-    size: u32,
+#[derive(Default, Serialize)]
+struct Collection {
+    files: Vec<Report>,
+    /// Each names a file that could not be read.
+    errors: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
-    let file = arguments.file.display().to_string();
-    let members = records::members(&arguments.file).with_context(|| file.clone())?;
-    if arguments.check {
-        let report = check::file(&arguments.file, &arguments.limits).context(file)?;
-        report.print(arguments.json, out)?;
-        return Ok(if report.is_clean() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    let (host, mut all) = (Host::detect(), Collection::default());
+    let is_single = matches!(&arguments.paths[..], [path] if !files::is_collection(path));
+    let mut visit = |path: &Path, data: Result<Vec<u8>>| {
+        let report = data.and_then(|data| Report::of(arguments, host.as_ref(), path, &data));
+        match report.with_context(|| path.display().to_string()) {
+            Ok(report) => all.files.push(report),
+            Err(error) if is_single => return Err(error),
+            Err(error) => {
+                eprintln!("tailor: error: {error:#}");
+                all.errors.push(format!("{error:#}"));
+            }
+        }
+        Ok(())
+    };
+    arguments.paths.iter().try_for_each(|path| files::walk(path, &mut visit))?;
+
+    match (arguments.json, is_single) {
+        (true, true) => writeln!(out, "{}", serde_json::to_string_pretty(&all.files[0])?)?,
+        (true, false) => writeln!(out, "{}", serde_json::to_string_pretty(&all)?)?,
+        (false, _) => all.files.iter().try_for_each(|report| report.print(out))?,
     }
-    let host = Host::detect();
-    let functions = members.iter().flat_map(|member| functions(member, host.as_ref())).collect();
-    let report = Report { file, cpu: host.map(|host| host.level_name(host.visible())), functions };
-    if arguments.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?;
-    } else {
-        print(&report, out)?;
+    if !arguments.json && !is_single {
+        writeln!(out, "{}", all.summary(arguments.check))?;
     }
-    Ok(ExitCode::SUCCESS)
+    let has_findings = arguments.check && all.files.iter().any(|report| report.count() > 0);
+    Ok(if has_findings || !all.errors.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn functions(member: &records::Member, host: Option<&Host>) -> Vec<Function> {
-    // A linker may keep several files' copies of an inline function's version. One is shown.
-    let mut families: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    for (record, size) in &member.records {
-        let family = families.entry((&record.function, &record.unit)).or_default();
-        let key = (record.position, &record.target, record.loop_number);
-        family.entry(key).or_insert((record, *size));
-    }
-    let describe = |((symbol, _), versions): ((&String, _), BTreeMap<_, (&Record, u32)>)| {
-        let versions: Vec<_> = versions.into_values().collect();
-        let mut loops: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &version in &versions {
-            version.0.loop_number.inspect(|&number| loops.entry(number).or_default().push(version));
-        }
-        let first = loops.values().next().unwrap_or(&versions);
-        let reason = first[0].0.reason.clone();
-        let describe_loop = |(number, versions): (usize, Vec<(&Record, u32)>)| Loop {
-            number,
-            reason: versions[0].0.reason.clone(),
-            choice: choice(&versions, host),
+impl Collection {
+    fn summary(&self, is_check: bool) -> String {
+        let total = self.files.iter().map(Report::count).sum();
+        let holders = self.files.iter().filter(|report| report.count() > 0).count();
+        let found = match is_check {
+            true => format!("{} above the baseline", counted(total, "instruction")),
+            false => counted(total, "cloned function"),
         };
-        Function {
-            name: symbols::signature(symbol),
-            symbol: symbol.clone(),
-            member: member.name.clone(),
-            reason,
-            choice: choice(&versions, host),
-            loops: loops.into_iter().map(describe_loop).collect(),
-        }
-    };
-    families.into_iter().map(describe).collect()
-}
-
-/// `versions` are in the order of dispatch, and there is at least one.
-fn choice(versions: &[(&Record, u32)], host: Option<&Host>) -> Choice {
-    let sum = |same: &[(&Record, u32)]| Version {
-        target: same[0].0.target.clone(),
-        size: same.iter().fold(0, |sum, version| version.1.saturating_add(sum)),
-    };
-    let select = |host: &Host| {
-        let runs = |record: &&Record| {
-            host.arch.read(&record.needs).is_some_and(|needs| host.visible().contains(needs))
+        let place = if holders > 0 { format!(" in {holders} of ") } else { " in ".to_owned() };
+        let unread = match self.errors.len() {
+            0 => String::new(),
+            count => format!("; {count} more could not be read"),
         };
-        let first = versions.iter().map(|version| version.0).find(runs);
-        first.map_or(DEFAULT, |record| &record.target).to_owned()
-    };
-    Choice {
-        clones: versions.chunk_by(|one, other| one.0.target == other.0.target).map(sum).collect(),
-        selected: host.filter(|host| host.arch.name == versions[0].0.architecture).map(select),
+        format!("Total: {found}{place}{}{unread}", counted(self.files.len(), "compiled file"))
     }
 }
 
-fn print(report: &Report, out: &mut impl Write) -> Result<()> {
-    for function in &report.functions {
-        let member =
-            function.member.as_ref().map(|member| format!(" in {member}")).unwrap_or_default();
-        writeln!(out, "{}{member}: cloned because {}", function.name, function.reason)?;
-        for clone in &function.choice.clones {
-            let mark = if function.choice.selected.as_ref() == Some(&clone.target) {
-                "  <- this CPU"
-            } else {
-                ""
-            };
-            writeln!(out, "  {:<14}{:>8} bytes{mark}", clone.target, clone.size)?;
-        }
-        for Loop { number, choice, .. } in &function.loops {
-            let targets: Vec<_> = choice.clones.iter().rev().map(|it| it.target.as_str()).collect();
-            writeln!(out, "  loop {number}: {}", targets.join(", "))?;
-        }
-    }
-    let count = report.functions.len();
-    let bytes: u64 = report
-        .functions
-        .iter()
-        .flat_map(|function| &function.choice.clones)
-        .map(|clone| u64::from(clone.size))
-        .sum();
+fn counted(count: usize, noun: &str) -> String {
     match count {
-        0 => writeln!(out, "{}: no cloned functions", report.file)?,
-        1 => writeln!(out, "{}: 1 cloned function, {bytes} bytes", report.file)?,
-        _ => writeln!(out, "{}: {count} cloned functions, {bytes} bytes", report.file)?,
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
     }
-    Ok(())
 }

@@ -10,9 +10,13 @@ use serde::Serialize;
 
 use super::runner::Sample;
 use super::text::{Span, Text, all_equal, shared_start};
+use super::tolerance::Tolerance;
 
 /// How much of a long line is shown on each side of a difference.
 const CONTEXT: u64 = 40;
+
+/// A longer word must be the same whatever the tolerance.
+const MAX_WORD: u64 = 1 << 20;
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
@@ -28,7 +32,11 @@ pub struct Comparison {
     pub varying: Vec<String>,
 }
 
-pub fn compare(baseline: &[Sample], level: &[Sample]) -> io::Result<Comparison> {
+pub fn compare(
+    baseline: &[Sample],
+    level: &[Sample],
+    tolerance: Option<Tolerance>,
+) -> io::Result<Comparison> {
     let mut comparison = Comparison::default();
     let endings = [baseline, level].map(|runs| steady(runs.iter().map(|run| run.ending)));
     comparison.note("status", endings, |ending| ending.to_string());
@@ -38,7 +46,11 @@ pub fn compare(baseline: &[Sample], level: &[Sample]) -> io::Result<Comparison> 
         let written = sides.each_ref().map(|side| steady(side.iter().map(Option::is_some)));
         comparison.note(name, written, |&is| if is { "written" } else { "not written" }.to_owned());
         if written == [Some(true); 2] {
-            comparison.texts(name, sides.map(|side| side.into_iter().flatten().collect()))?;
+            comparison.texts(
+                name,
+                sides.map(|side| side.into_iter().flatten().collect()),
+                tolerance,
+            )?;
         }
     }
     Ok(comparison)
@@ -66,13 +78,18 @@ impl Comparison {
         }
     }
 
-    fn texts(&mut self, name: &str, sides: [Vec<&Text>; 2]) -> io::Result<()> {
+    fn texts(
+        &mut self,
+        name: &str,
+        sides: [Vec<&Text>; 2],
+        tolerance: Option<Tolerance>,
+    ) -> io::Result<()> {
         if sides.iter().flatten().all(|text| text.is_same_file(sides[0][0])) {
             return Ok(());
         }
         let mut whole = sides[0][0].span();
         let is_binary = whole.find(|bytes| memchr(0, bytes))? < whole.len();
-        let mut row = Row::new(sides);
+        let (mut row, tolerance) = (Row::new(sides), tolerance.filter(|_| !is_binary));
         let (mut has_varied, mut number) = (false, 0);
         while let Some(skipped) = row.select_unequal_line()? {
             number += skipped + 1;
@@ -85,7 +102,7 @@ impl Comparison {
             if !is_steady && !std::mem::replace(&mut has_varied, true) {
                 self.varying.push(place(0));
             }
-            if is_steady || row.differs_in_a_steady_word()? {
+            if (is_steady && tolerance.is_none()) || row.differs_in_a_steady_word(tolerance)? {
                 let [expected, found] = row.firsts();
                 let column = shared_start(&mut [expected, found], |_, _| ())?;
                 self.difference.get_or_insert(Difference {
@@ -159,8 +176,16 @@ impl<'t> Row<'t> {
         Ok(differs.then_some(skipped))
     }
 
+    /// The row is a word.
+    fn is_within(&mut self, tolerance: Option<Tolerance>) -> io::Result<bool> {
+        let [expected, found] = self.firsts();
+        let tolerance = tolerance.filter(|_| expected.len().max(found.len()) <= MAX_WORD);
+        let Some(tolerance) = tolerance else { return Ok(false) };
+        Ok(tolerance.accepts(&expected.read(0, MAX_WORD)?, &found.read(0, MAX_WORD)?))
+    }
+
     /// The row is a line, before and after.
-    fn differs_in_a_steady_word(&mut self) -> io::Result<bool> {
+    fn differs_in_a_steady_word(&mut self, tolerance: Option<Tolerance>) -> io::Result<bool> {
         let lines: Vec<_> = self.spans.iter().map(|span| (span.start, span.end)).collect();
         let mut differs = false;
         while !differs && self.skip_shared(|bytes| bytes.iter().rposition(is_gap))? {
@@ -168,7 +193,9 @@ impl<'t> Row<'t> {
                 span.start += span.find(|bytes| bytes.iter().position(|byte| !is_gap(byte)))?;
                 span.end = span.start + span.find(|bytes| bytes.iter().position(is_gap))?;
             }
-            differs = self.is_steady()? && !all_equal(&mut self.firsts())?;
+            differs = self.is_steady()?
+                && !all_equal(&mut self.firsts())?
+                && !self.is_within(tolerance)?;
             for (span, &(_, end)) in self.spans.iter_mut().zip(&lines) {
                 (span.start, span.end) = (span.end, end);
             }
@@ -215,7 +242,7 @@ mod tests {
     }
 
     fn place(baseline: &[&str], level: &[&str]) -> Option<String> {
-        compare(&runs(baseline), &runs(level))
+        compare(&runs(baseline), &runs(level), None)
             .unwrap()
             .difference
             .map(|difference| difference.place)

@@ -9,7 +9,9 @@ mod plan;
 mod report;
 mod runner;
 mod sightings;
+mod targets;
 mod text;
+mod tolerance;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -21,6 +23,7 @@ use compare::Comparison;
 use plan::{Plan, Setting};
 use report::{Report, Row};
 use runner::{Ending, Interrupted, Runner, Sample};
+use tolerance::Tolerance;
 
 /// How often a difference must come back before it counts. Output that is a fair coin's toss
 /// is then blamed on a level once in 4,096 times.
@@ -31,7 +34,13 @@ pub struct Arguments {
     /// A file that the command writes, to compare too; may be given several times
     #[arg(short, long, value_name = "FILE", visible_alias = "file")]
     output: Vec<PathBuf>,
-    /// Run only these levels; the first is the one that the others are compared with
+    /// Let numbers in the outputs differ by this relative amount, such as 1e-6
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    tolerance: Option<Tolerance>,
+    /// Compare the exit statuses alone
+    #[arg(long, conflicts_with_all = ["output", "tolerance"])]
+    status_only: bool,
+    /// Run only these levels, or targets such as x86-64-v3+avxvnni; the first is the one that the others are compared with
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     levels: Vec<String>,
     /// Leave out the run under qemu
@@ -69,8 +78,9 @@ impl Trial {
         Ok(())
     }
 
-    fn against(&self, baseline: &Self) -> Result<Comparison> {
-        compare::compare(&baseline.samples, &self.samples).context("cannot compare the outputs")
+    fn against(&self, baseline: &Self, runner: &Runner) -> Result<Comparison> {
+        compare::compare(&baseline.samples, &self.samples, runner.tolerance())
+            .context("cannot compare the outputs")
     }
 }
 
@@ -118,7 +128,7 @@ fn verify(arguments: &Arguments) -> Result<Report> {
 
     let mut rows = Vec::new();
     for trial in &trials {
-        let mut row = Row::new(&trial.setting, trial.against(&trials[0])?, &trial.samples);
+        let mut row = Row::new(&trial.setting, trial.against(&trials[0], &runner)?, &trial.samples);
         if let Some(emulator) = emulator.as_ref().filter(|_| trial.setting.is_oldest_cpu) {
             let coverage = emulator.coverage()?;
             if row.difference.is_some() && is_c_library(trial, &trials[0], &runner)? {
@@ -148,7 +158,7 @@ fn confirm(trials: &mut [Trial], runner: &Runner) -> Result<()> {
         for trial in others.iter_mut() {
             // A hang is too costly to repeat so often.
             let hangs = trial.samples.len() > 1 && trial.samples[0].ending == Ending::TimedOut;
-            if !hangs && trial.against(baseline)?.difference.is_some() {
+            if !hangs && trial.against(baseline, runner)?.difference.is_some() {
                 suspects.push(trial);
             }
         }
@@ -164,5 +174,5 @@ fn confirm(trials: &mut [Trial], runner: &Runner) -> Result<()> {
 /// Whether the baseline gives the oldest CPU's results once glibc is held to that CPU's code.
 fn is_c_library(oldest: &Trial, baseline: &Trial, runner: &Runner) -> Result<bool> {
     let plain = runner.run(&Setting { has_plain_libc: true, ..baseline.setting.clone() })?;
-    Ok(compare::compare(&[plain], &oldest.samples)?.difference.is_none())
+    Ok(compare::compare(&[plain], &oldest.samples, runner.tolerance())?.difference.is_none())
 }

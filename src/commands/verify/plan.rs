@@ -4,11 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use tailor_model::arch::Architecture;
-use tailor_model::suggestion;
 
-use super::Arguments;
 use super::emulation::{Emulator, Program};
+use super::{Arguments, targets};
 use crate::host::Host;
 use crate::locate;
 
@@ -17,7 +15,7 @@ use crate::locate;
 pub struct Setting {
     pub name: String,
     /// The value of `TAILOR_CPU`.
-    pub cap: Option<&'static str>,
+    pub cap: Option<String>,
     /// The CPU that qemu emulates, or none for this one.
     pub model: Option<String>,
     pub is_oldest_cpu: bool,
@@ -26,7 +24,7 @@ pub struct Setting {
 }
 
 impl Setting {
-    fn new(name: &str, cap: Option<&'static str>, model: Option<&str>) -> Self {
+    fn new(name: &str, cap: Option<String>, model: Option<&str>) -> Self {
         let (name, model) = (name.to_owned(), model.map(str::to_owned));
         Self { name, cap, model, is_oldest_cpu: false, has_plain_libc: false }
     }
@@ -61,7 +59,7 @@ impl Plan {
             Host::detect().context("tailor has no levels for this machine's architecture")?;
         let name = Path::new(&arguments.command[0]);
         let path = locate(name).with_context(|| format!("cannot find {}", name.display()))?;
-        let program = Program::read(path, host.arch)?;
+        let program = Program::read(path.clone(), host.arch)?;
         let (arch, is_foreign) = (program.arch, program.is_foreign);
         let emulator = if arguments.no_qemu {
             Err(anyhow::anyhow!("--no-qemu is given"))
@@ -78,11 +76,19 @@ impl Plan {
             _ => (None, arch.set_of(host.arch.names(host.features))),
         };
         let (mut settings, mut skipped) = (Vec::new(), Vec::new());
-        for level in levels(arch, &arguments.levels)? {
-            let name = arch.levels[level].name;
-            let lacking: Vec<_> = arch.names(arch.level_features(level) - features).collect();
+        let files = [path].into_iter().chain(arguments.command[1..].iter().map(Into::into));
+        let targets = match &arguments.levels[..] {
+            [] => targets::usual(arch, files),
+            named => targets::named(arch, named)?,
+        };
+        for (name, needs) in &targets {
+            let lacking: Vec<_> = arch.names(*needs - features).collect();
             if lacking.is_empty() {
-                settings.push(Setting::new(name, Some(name), model));
+                settings.push(Setting::new(
+                    name,
+                    Some(arch.spell(*needs).replace(',', "+")),
+                    model,
+                ));
             } else {
                 let cpu = if is_foreign { "qemu" } else { "this CPU" };
                 skipped.push(Skipped::new(name, &format!("{cpu} lacks {}", lacking.join(", "))));
@@ -91,7 +97,7 @@ impl Plan {
         if let ([], [first, ..]) = (&settings[..], &skipped[..]) {
             bail!("cannot run {}: {}", first.name, first.reason);
         }
-        // A cap also hides the features that are in no level, and clones may be made for those.
+        // The command may load clones for features that no cap has named.
         if arguments.levels.is_empty() {
             settings.push(Setting::new("uncapped", None, model));
         }
@@ -108,17 +114,3 @@ impl Plan {
 }
 
 const OLDEST: &str = "oldest CPU (qemu)";
-
-fn levels(arch: &Architecture, wanted: &[String]) -> Result<Vec<usize>> {
-    if wanted.is_empty() {
-        return Ok((0..arch.levels.len()).collect());
-    }
-    let known: Vec<_> = arch.levels.iter().map(|level| level.name).collect();
-    let find = |name: &String| {
-        arch.level(name).with_context(|| {
-            let hint = suggestion(name, known.iter().copied());
-            format!("unknown level '{name}': expected one of {}{hint}", known.join(", "))
-        })
-    };
-    wanted.iter().map(find).collect()
-}

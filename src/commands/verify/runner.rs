@@ -21,6 +21,7 @@ use super::input::Input;
 use super::outputs::Outputs;
 use super::plan::Setting;
 use super::text::Text;
+use super::tolerance::Tolerance;
 
 /// Nothing is said of progress before this long.
 const QUIET: Duration = Duration::from_secs(2);
@@ -133,6 +134,7 @@ impl<'a> Runner<'a> {
             ("standard error".to_owned(), Some(Text::new(errors)?)),
         ];
         channels.extend(self.outputs.collect()?);
+        channels.retain(|_| !self.arguments.status_only);
         for text in channels.iter_mut().filter_map(|(_, text)| text.as_mut()) {
             self.share(text).context("cannot read a temporary file")?;
         }
@@ -152,6 +154,10 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    pub fn tolerance(&self) -> Option<Tolerance> {
+        self.arguments.tolerance
+    }
+
     fn command(&self, setting: &Setting) -> Command {
         let line = &self.arguments.command;
         let mut command = match self.emulator.zip(setting.model.as_ref()) {
@@ -162,7 +168,7 @@ impl<'a> Runner<'a> {
                 command
             }
         };
-        command.env_remove(CAP_VARIABLE).envs(setting.cap.map(|cap| (CAP_VARIABLE, cap)));
+        command.env_remove(CAP_VARIABLE).envs(setting.cap.as_ref().map(|cap| (CAP_VARIABLE, cap)));
         command.envs(setting.has_plain_libc.then_some(("GLIBC_TUNABLES", PLAIN_LIBC)));
         command
     }

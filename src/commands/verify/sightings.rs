@@ -71,7 +71,7 @@ pub fn is_under_test(file: &Path) -> bool {
     if is_systems { has_records(file) } else { !crate::plugins::is_plugin(file) }
 }
 
-fn has_records(file: &Path) -> bool {
+pub fn has_records(file: &Path) -> bool {
     let Ok(data) = File::open(file).map(ReadCache::new) else { return false };
     object::File::parse(&data).is_ok_and(|file| {
         [SECTION, TARGETS_SECTION].iter().any(|name| file.section_by_name(name).is_some())

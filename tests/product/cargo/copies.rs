@@ -24,7 +24,7 @@ const DEPENDENCY: &str = r#"
 #include <unistd.h>
 int called_back(int);
 __attribute__((constructor(300))) static void start(void) { (void)!write(1, "C ", 2); }
-int twice_back(int number) { return called_back(2 * number); }
+int twice_back(int number, int (*expected)(int)) { return expected == called_back ? called_back(2 * number) : 0; }
 "#;
 
 const CALLER: &str = r#"
@@ -87,7 +87,7 @@ fn only_the_chosen_copy_lives_in_a_program_and_in_both_kinds_of_library() {
     check_levels(&sandbox, "./dynamic");
     let exported =
         sandbox.ok(&format!("llvm-nm -D --defined-only {OUT}/release/libapp.so | cut -c18-"));
-    assert_eq!(exported, "D COUNTER\nD GREETING\nT called_back\nT report\n");
+    assert_eq!(exported, "D COUNTER\nD GREETING\nD HANDLER\nT called_back\nT report\n");
     assert_eq!(sandbox.ok(&format!("llvm-nm {app} | grep -c ' twice_back$'")), "1\n");
 
     assert_matches(
@@ -131,6 +131,26 @@ fn c_that_differs_by_level_or_adds_to_a_registry_goes_into_each_copy() {
     assert_eq!(sandbox.ok(&format!("TAILOR_CPU=x86-64 {OUT}/release/app")), "0 2\n");
     if sandbox.runs("x86-64-v3") {
         assert_eq!(sandbox.ok(&format!("{OUT}/release/app")), "1 2\n");
+    }
+}
+
+#[test]
+fn constructors_keep_their_order_and_a_level_may_have_a_library_of_its_own() {
+    let main = r#"#[cfg(target_feature = "avx2")] #[link(name = "gmp")] unsafe extern "C" { safe static __gmp_bits_per_limb: i32; }
+        #[cfg(not(target_feature = "avx2"))] #[allow(non_upper_case_globals)] static __gmp_bits_per_limb: i32 = 0;
+        fn main() { print!(" {}", __gmp_bits_per_limb) }"#;
+    let sandbox = package("", main);
+    sandbox.write("build.rs", BUILD_SCRIPT.replace("static=dep", "static:+whole-archive=dep"));
+    for (file, text) in [("a.c", "\"a\""), ("b.c", "WIDE ? \"B\" : \"b\""), ("c.c", "\"c\"")] {
+        let start = format!(
+            "__attribute__((constructor)) static void start(void) {{ (void)!write(1, {text}, 1); }}"
+        );
+        sandbox.write(file, format!("#include <unistd.h>\n{start}"));
+    }
+    log(&sandbox, &format!("cargo tailor build {FLAGS}"));
+    assert_eq!(sandbox.ok(&format!("TAILOR_CPU=x86-64 {OUT}/release/app")), "abc 0");
+    if sandbox.runs("x86-64-v3") {
+        assert_eq!(sandbox.ok(&format!("{OUT}/release/app")), "aBc 64");
     }
 }
 

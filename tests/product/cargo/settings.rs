@@ -65,6 +65,29 @@ fn the_projects_linker_wrapper_and_folders_are_used() {
 }
 
 #[test]
+fn assembly_includes_todays_file_from_rustcs_folder() {
+    let main = r#"std::arch::global_asm!(".pushsection .rodata", ".globl BYTE", "BYTE: .incbin \"byte\"", ".popsection");
+        unsafe extern "C" { safe static BYTE: u8; }
+        fn main() { print!("{}", BYTE as char) }"#;
+    let sandbox = package("[profile.release]\nlto = true", main);
+    for byte in ["a", "b"] {
+        sandbox.write("byte", byte);
+        assert_eq!(
+            log(&sandbox, "touch src/main.rs; TMPDIR=$PWD/none cargo tailor run -q --release"),
+            byte
+        );
+    }
+}
+
+#[test]
+fn the_table_of_a_downloaded_package_is_reported() {
+    let sandbox = package("[package.metadata.tailor]\nvector-sums = true", SQUARES);
+    sandbox.ok("git init -q; git add .; git -c user.name=a -c user.email=a@localhost commit -qm a");
+    let said = log(&sandbox, "cargo tailor install --git file://$PWD --root installed");
+    assert_matches(&said, "the metadata.tailor of 'app' is not read");
+}
+
+#[test]
 fn each_crate_has_its_own_profile() {
     let manifest = "[dependencies]\ndep.path = 'dep'\n[profile.dev]\nopt-level = 1\n[profile.dev.package.dep]\nopt-level = 3";
     let sandbox =

@@ -36,6 +36,14 @@ bool tailor_function_is(FunctionRef F, Quality Asked) {
     return F->hasAttr<HotAttr>();
   case Quality::Optnone:
     return F->hasAttr<OptimizeNoneAttr>();
+  case Quality::ClonableByClang: {
+    auto *Method = dyn_cast<CXXMethodDecl>(F);
+    bool IsSpecial = Method && (Method->isVirtual() || Method->getParent()->isLambda() ||
+                                isa<CXXConstructorDecl, CXXDestructorDecl>(F));
+    return F->getASTContext().getTargetInfo().supportsMultiVersioning() && !IsSpecial &&
+           !F->isMain() && !F->getDescribedFunctionTemplate() &&
+           !F->getReturnType()->isUndeducedType();
+  }
   }
   llvm_unreachable("every quality is listed");
 }

@@ -27,9 +27,13 @@ OptionAttributeInfo::handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Att
       Read = {WordKind::Number, str(Number = toString(*Value, 10)), Read.Place};
   }
   RawFile &File = RawFile::of(S.PP);
-  bool IsApplied =
-      File.Options &&
-      tailor_apply_attribute(&File, File.Options, Which, cast<FunctionDecl>(D),
-                             wrap(Attribute.getLoc()), {Arguments.data(), Arguments.size()});
+  auto *Function = cast<FunctionDecl>(D);
+  Words Given{Arguments.data(), Arguments.size()};
+  if (tailor_leaves_attribute_to_clang(&File, Which, Function, Given)) {
+    applyClangs(S, D, Attribute);
+    return AttributeApplied;
+  }
+  bool IsApplied = File.Options && tailor_apply_attribute(&File, File.Options, Which, Function,
+                                                          wrap(Attribute.getLoc()), Given);
   return IsApplied ? AttributeApplied : AttributeNotApplied;
 }

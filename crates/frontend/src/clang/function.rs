@@ -30,6 +30,8 @@ pub enum Quality {
     AlwaysInline,
     Hot,
     Optnone,
+    /// Clang could make versions of it, here and by itself.
+    ClonableByClang,
 }
 
 /// Clang's own `target` attribute.

@@ -3,6 +3,7 @@
 use tailor_llvm::ffi::{Str, contain};
 use tailor_model::ir::names;
 use tailor_model::joined;
+use tailor_model::target::DEFAULT;
 
 use super::definitions::Definitions;
 use super::{lists, versions};
@@ -39,6 +40,26 @@ extern "C" fn tailor_attribute_name(which: OptionAttribute) -> Str<'static> {
             OptionAttribute::Hot => "hot",
             OptionAttribute::Cold => "cold",
         })
+    })
+}
+
+/// Where tailor does not clone, `target_clones` is clang's. What clang would refuse gets tailor's warning.
+#[unsafe(no_mangle)]
+extern "C" fn tailor_leaves_attribute_to_clang(
+    file: File,
+    which: OptionAttribute,
+    function: Function,
+    arguments: Words,
+) -> bool {
+    contain(|| {
+        let triple = file.platform().triple;
+        let is_default = |item: &str| item.trim() == DEFAULT;
+        let has_default = |word: &Word| word.text.text().split(',').any(is_default);
+        matches!(which, OptionAttribute::TargetClones)
+            && triple.architecture().is_none()
+            && !triple.isa.is_riscv()
+            && function.is(Quality::ClonableByClang)
+            && (!triple.isa.is_x86() || arguments.all().iter().any(has_default))
     })
 }
 

@@ -133,7 +133,9 @@ fn advise(request: &Request, wants_remark: bool) -> Result<(), Fault> {
 fn reparse(request: &Request) -> Result<(), Fault> {
     let Some(levels) = Levels::of(request.file) else {
         let name = &request.file.platform().name;
-        return Err((0, format!("-fclone-reparse: tailor does not clone for {name}")));
+        let message = format!("-fclone-reparse has no effect: tailor does not clone for {name}");
+        request.report(Complaint::Warning, 0, &message);
+        return Ok(());
     };
     let mut surveys = vec![request.whole_survey(&levels)?];
     if surveys[0].tests.is_empty() {

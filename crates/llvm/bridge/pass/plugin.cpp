@@ -1,6 +1,7 @@
 // The boundary of a pass plugin. Each of its passes is a pass of LLVM's, under its own name.
 #include "pass/host.h"
 
+#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -101,6 +102,8 @@ bool tailor::tailor_has_block_sections(TargetMachine *Machine) {
   return Machine->getBBSectionsType() != BasicBlockSection::None ||
          Machine->Options.EnableMachineFunctionSplitter;
 }
+
+void tailor::tailor_initialize_assembly_parsers() { InitializeAllAsmParsers(); }
 
 void tailor::tailor_register_callbacks(PassBuilder *Host) {
   PassBuilder &Builder = *Host;

@@ -85,14 +85,18 @@ impl Value<'_> {
 
     /// The text of a constant C string, or of a variable that holds one.
     pub fn as_c_string(self) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.as_bytes()?).trim_end_matches('\0').to_owned())
+    }
+
+    /// The same as bytes, all of them.
+    pub fn as_bytes(self) -> Option<Vec<u8>> {
         let data = self.as_global().map_or(Some(self), Global::initializer)?;
         if unsafe {
             LLVMIsAConstantDataArray(data.0).is_null() || LLVMIsConstantString(data.0) == 0
         } {
             return None;
         }
-        let text = Str::returned_by(|size| unsafe { LLVMGetAsString(data.0, size) }).text();
-        Some(text.trim_end_matches('\0').to_owned())
+        Some(Str::returned_by(|size| unsafe { LLVMGetAsString(data.0, size) }).bytes().to_vec())
     }
 
     /// A lane of a constant vector. Any other constant is its own lane.

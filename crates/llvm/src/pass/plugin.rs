@@ -17,6 +17,7 @@ enum RawPassBuilder {}
 enum RawTargetMachine {}
 
 unsafe extern "C" {
+    fn tailor_initialize_assembly_parsers();
     fn tailor_register_callbacks(builder: *mut RawPassBuilder);
     fn tailor_has_function_sections(machine: *mut RawTargetMachine) -> bool;
     fn tailor_has_block_sections(machine: *mut RawTargetMachine) -> bool;
@@ -69,7 +70,11 @@ pub struct PluginInfo {
 
 impl PluginInfo {
     pub fn new(plugin: &'static dyn Plugin) -> Self {
-        PLUGIN.get_or_init(|| plugin);
+        PLUGIN.get_or_init(|| {
+            // The passes emit inline assembly, for which flang has no parser ready.
+            unsafe { tailor_initialize_assembly_parsers() };
+            plugin
+        });
         Self {
             api_version: 2,
             name: c"tailor".as_ptr(),

@@ -7,7 +7,7 @@ mod state;
 mod triple;
 pub mod x86;
 
-pub use state::{CAP_VARIABLE, LEVEL_NAME_SIZE, READY, STATE_WORDS, StateWords};
+pub use state::{CAP_VARIABLE, READY, STATE_WORDS, StateWords};
 pub use triple::{Isa, Triple};
 
 use crate::features::FeatureSet;
@@ -25,6 +25,8 @@ pub struct Architecture {
     /// From the one that every CPU has upwards. Each holds those before it.
     pub levels: &'static [Level],
     pub features: &'static [Feature],
+    /// Each feature with those that it directly implies, for the programs that cannot ask LLVM.
+    pub implications: &'static [(&'static str, &'static str)],
     /// Pairs of a feature and one that compilers enable with it, though LLVM does not imply it.
     pub companions: &'static [(&'static str, &'static str)],
     /// The words that the probes read, in terms that this architecture's run-time code knows.
@@ -182,7 +184,9 @@ mod tests {
                 assert_eq!(arch.feature(feature.name), Some(FeatureSet::single(index)));
                 assert!(usize::from(feature.probe.source) < arch.sources.len());
             }
-            assert!(arch.levels.iter().all(|level| level.name.len() < LEVEL_NAME_SIZE));
+            let implied =
+                arch.implications.iter().flat_map(|(name, all)| all.split(' ').chain([*name]));
+            assert!(implied.into_iter().all(|name| arch.feature(name).is_some()));
         }
     }
 

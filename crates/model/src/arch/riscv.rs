@@ -14,6 +14,7 @@ pub static RISCV64: Architecture = Architecture {
         Level { is_rare: true, ..level("riscv64-v-zbc", &["zbc"], 128) },
     ],
     features: FEATURES,
+    implications: IMPLICATIONS,
     companions: &[],
     sources: &[[VECTOR_STATE_KEY, 0, 0], [BASE_BEHAVIOR_KEY, 0, 0], [EXTENSIONS_KEY, 0, 0]],
     vector_base: &["d"],
@@ -142,3 +143,25 @@ mod tests {
         assert_eq!(level([1, 0, 0]), None);
     }
 }
+
+const IMPLICATIONS: &[(&str, &str)] = &[
+    ("v", "zve64d"),
+    ("zve32f", "zve32x"),
+    ("zve64x", "zve32x"),
+    ("zve64f", "zve32f zve64x"),
+    ("zve64d", "zve64f"),
+    ("zfh", "zfhmin"),
+    ("zvkb", "zve32x"),
+    ("zvbb", "zvkb"),
+    ("zvfhmin", "zve32f"),
+    ("zvfh", "zfhmin zvfhmin"),
+    ("zvbc", "zve64x"),
+    ("zvkg", "zve32x"),
+    ("zvkned", "zve32x"),
+    ("zvknha", "zve32x"),
+    ("zvknhb", "zve64x"),
+    ("zvksed", "zve32x"),
+    ("zvksh", "zve32x"),
+    ("zvfbfmin", "zve32f"),
+    ("zvfbfwma", "zfbfmin zvfbfmin"),
+];

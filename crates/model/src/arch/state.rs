@@ -9,8 +9,6 @@ use crate::features::FeatureSet;
 
 pub const STATE_WORDS: usize = 4;
 pub const READY: u32 = 1;
-/// Room for a level's name and its terminator.
-pub const LEVEL_NAME_SIZE: usize = 24;
 pub const CAP_VARIABLE: &str = "TAILOR_CPU";
 
 const FIRST_FEATURE_BIT: usize = 8;
@@ -50,9 +48,30 @@ impl Architecture {
         (0..self.features.len()).filter(has).map(FeatureSet::single).collect()
     }
 
+    /// Each name that [`CAP_VARIABLE`] may hold, with the features that it leaves visible. The levels come first.
+    pub fn caps(&self) -> impl Iterator<Item = (&'static str, FeatureSet)> {
+        let levels =
+            self.levels.iter().zip(0..).map(|(it, level)| (it.name, self.level_features(level)));
+        levels.chain(self.features.iter().map(|feature| (feature.name, self.implied(feature.name))))
+    }
+
+    fn implied(&self, name: &str) -> FeatureSet {
+        let direct = self.implications.iter().filter(|(feature, _)| *feature == name);
+        let below: FeatureSet =
+            direct.flat_map(|(_, all)| all.split(' ')).map(|it| self.implied(it)).collect();
+        below | self.set_of([name])
+    }
+
+    /// What a cap's parts name. They are joined by `+`, and one that is not known adds nothing.
+    pub fn named_by(&self, cap: &str) -> Option<FeatureSet> {
+        let known = self.caps().filter(|(name, _)| cap.split('+').any(|part| part == *name));
+        known.map(|(_, features)| features).reduce(|all, next| all | next)
+    }
+
     /// The features that a program sees when [`CAP_VARIABLE`] holds `cap`.
     pub fn capped(&self, cpu: FeatureSet, cap: &str) -> FeatureSet {
-        if cap.is_empty() { cpu } else { cpu & self.level_features(self.level(cap).unwrap_or(0)) }
+        let visible = self.level_features(0) | self.named_by(cap).unwrap_or_default();
+        if cap.is_empty() { cpu } else { cpu & visible }
     }
 }
 
@@ -83,5 +102,14 @@ mod tests {
         let capped =
             ["", "x86-64-v4", "x86-64-v2", "x86-64", "typo"].map(|cap| X86_64.capped(v3, cap));
         assert_eq!(capped, [v3, v3, v2, baseline, baseline]);
+    }
+
+    #[test]
+    fn a_cap_may_name_features_with_what_they_imply() {
+        let [v3, vnni] = [X86_64.level_features(2), X86_64.set_of(["avxvnni"])];
+        let all = X86_64.level_features(4) | vnni;
+        assert_eq!(X86_64.capped(all, "x86-64-v3+typo+avxvnni"), v3 | vnni);
+        let alone = X86_64.capped(all, "avxvnni");
+        assert!(alone.contains(X86_64.set_of(["avx2", "sse3"])) && !alone.contains(v3));
     }
 }

@@ -37,6 +37,8 @@ pub struct Triple<'a> {
     /// Pointers have 32 bits on a 64-bit CPU.
     pub has_short_pointers: bool,
     pub is_linux: bool,
+    /// Windows with MinGW's libraries.
+    pub is_mingw: bool,
     /// There is no operating system, and objects are ELF.
     pub is_bare: bool,
     first_part: &'a str,
@@ -57,6 +59,7 @@ impl<'a> Triple<'a> {
             is_big_endian,
             has_short_pointers: part(3).ends_with("x32") || part(3).ends_with("ilp32"),
             is_linux: is_elf && system == Ok(OperatingSystem::Linux),
+            is_mingw: part(2) == "windows" && part(3) == "gnu" && part(4).is_empty(),
             is_bare: is_elf
                 && matches!(system, Ok(OperatingSystem::None_ | OperatingSystem::Unknown)),
             first_part: part(0),
@@ -67,7 +70,8 @@ impl<'a> Triple<'a> {
     pub fn architecture(&self) -> Option<&'static Architecture> {
         let is_usual = !self.is_big_endian && !self.has_short_pointers;
         let is_served = |arch: &&Architecture| {
-            arch.isa == self.isa && (self.is_linux || (self.is_bare && arch.detects_without_system))
+            let is_hosted = self.is_linux || (self.is_mingw && self.isa == Isa::X86_64);
+            arch.isa == self.isa && (is_hosted || (self.is_bare && arch.detects_without_system))
         };
         ARCHITECTURES.iter().copied().find(is_served).filter(|_| is_usual)
     }
@@ -134,7 +138,9 @@ mod tests {
             ("riscv32-unknown-linux-gnu", None),
             ("x86_64-apple-macosx14.0.0", None),
             ("x86_64-unknown-none-macho", None),
-            ("x86_64-w64-windows-gnu", None),
+            ("x86_64-w64-windows-gnu", Some("x86-64")),
+            ("i686-w64-windows-gnu", None),
+            ("x86_64-pc-windows-msvc19.33.0", None),
             ("x86_64-scei-ps4", None),
             ("x86_64-pc-linux-muslx32", None),
             ("", None),

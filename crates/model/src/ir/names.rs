@@ -112,6 +112,12 @@ names! {
     ANCHORED: Fact = "tailor-anchored";
     CLONE_RECORDS: Section = ".tailor.clones";
     TARGET_RECORDS: Section = ".tailor.targets";
+    /// In COFF, whose images cut names to 8 bytes: the records, and the code that they describe. That of
+    /// the clones, of the functions with a target of their own, and of the fallbacks lies apart.
+    COFF_RECORDS: Section = ".tailor";
+    COFF_CLONES: Section = ".tclones";
+    COFF_TARGETS: Section = ".ttarget";
+    COFF_FALLBACKS: Section = ".tbase";
     /// Starts the name of the section that holds a level's copy of a Rust program.
     COPY_TEXT: Section = ".tailor.text.";
 

@@ -11,6 +11,8 @@ pub struct Detection {
     pub isa: Isa,
     /// `runtime/detect.c` as bitcode.
     pub code: &'static [u8],
+    /// The same for Windows, where tailor serves that.
+    pub windows_code: Option<&'static [u8]>,
     /// Where assembly text cannot turn every feature off for one function, that code has the
     /// command line's features, less these, which are all that it would use.
     pub avoided: Option<&'static [&'static str]>,
@@ -50,11 +52,24 @@ const X86_WORDS: &[FeatureWords] = &[
 ];
 
 pub static DETECTIONS: &[Detection] = &[
-    Detection { isa: Isa::X86_64, code: bitcode!("x86-64"), avoided: None, words: X86_WORDS },
-    Detection { isa: Isa::X86_32, code: bitcode!("i386"), avoided: None, words: X86_WORDS },
+    Detection {
+        isa: Isa::X86_64,
+        code: bitcode!("x86-64"),
+        windows_code: Some(bitcode!("x86-64-windows")),
+        avoided: None,
+        words: X86_WORDS,
+    },
+    Detection {
+        isa: Isa::X86_32,
+        code: bitcode!("i386"),
+        windows_code: None,
+        avoided: None,
+        words: X86_WORDS,
+    },
     Detection {
         isa: Isa::AArch64,
         code: bitcode!("aarch64"),
+        windows_code: None,
         avoided: None,
         words: &[FeatureWords {
             variable: "__aarch64_cpu_features",
@@ -69,6 +84,7 @@ pub static DETECTIONS: &[Detection] = &[
     Detection {
         isa: Isa::RiscV64,
         code: bitcode!("riscv64"),
+        windows_code: None,
         avoided: Some(&["zba", "zbb", "zbs", "zicond", "zcb"]),
         words: &[FeatureWords {
             variable: "__riscv_feature_bits",

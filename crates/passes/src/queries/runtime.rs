@@ -5,7 +5,7 @@
 //! detection: callers reach it as the start of its section, which only the final link defines.
 
 use tailor_llvm::{CallingConvention, Function, Global, Inst, Linkage, Module, Value};
-use tailor_model::arch::{Architecture, LEVEL_NAME_SIZE};
+use tailor_model::arch::Architecture;
 use tailor_model::stable_hash;
 
 use crate::arch::Machine;
@@ -38,10 +38,14 @@ pub struct Runtime<'m> {
 impl<'m> Runtime<'m> {
     /// The module's copy, which is added if need be. `asker` shows how the file is compiled.
     pub fn of(cx: &Context<'_, 'm>, machine: &Machine, asker: Function<'m>) -> Self {
-        let (module, bitcode, tables) = (cx.module, machine.detection.code, tables(machine.arch));
+        let (module, tables, is_coff) =
+            (cx.module, tables(machine.arch), cx.platform().triple.is_mingw);
+        let bitcode =
+            machine.detection.windows_code.filter(|_| is_coff).unwrap_or(machine.detection.code);
         let features = features(cx, machine);
-        // A freestanding program may be cut out of its file by a list of sections.
-        let is_hosted = !is_freestanding(asker);
+        // A freestanding program may be cut out of its file by a list of sections, and COFF has no
+        // symbol for a section's start.
+        let is_hosted = !is_freestanding(asker) && !is_coff;
         let protections =
             PROTECTIONS.map(|name| (asker.attributes().has(name), asker.attributes().text(name)));
         let keeps_vectors = keeps_vectors(cx, machine, asker);
@@ -93,7 +97,7 @@ impl<'m> Runtime<'m> {
         let data = fill_in(module, detect, tables);
         if is_hosted {
             let code = helpers.iter().chain([&detect]).map(|function| **function);
-            code.chain(data).for_each(|part| part.set_comdat(Some(&detect.name())));
+            code.chain(data.iter().copied()).for_each(|part| part.set_comdat(Some(&detect.name())));
             detect.set_section(&hashed("clone_probe"));
             kept.set_name(&hashed("__start_clone_probe"));
             start.inspect(|start| start.register_structor(false, START_PRIORITY));
@@ -101,6 +105,16 @@ impl<'m> Runtime<'m> {
             kept.replace_uses_with(detect);
             kept.erase_if_unused();
             start.inspect(|start| _ = start.erase_if_unused());
+        }
+        if is_coff {
+            // COFF shares only what has a group, and GNU's linker takes no group of several symbols.
+            for part in [*detect, *ask, state].into_iter().chain(data) {
+                if part.is_local() {
+                    part.set_name(&hashed(&part.name()));
+                    part.make_shared_hidden();
+                }
+                part.set_comdat(Some(&part.name()));
+            }
         }
         Self { state, ask }
     }
@@ -144,7 +158,7 @@ fn give_up_vectors(function: Function) {
 fn fill_in<'m>(module: Module<'m>, detect: Function<'m>, tables: Tables) -> Vec<Global<'m>> {
     for (name, bytes) in tables {
         let declaration = module.variable(name).expect("the run-time code reads every table");
-        let table = module.add_variable("__tailor_table", module.bytes(&bytes), true);
+        let table = module.add_variable(&format!("{name}_table"), module.bytes(&bytes), true);
         table.set_linkage(Linkage::LLVMPrivateLinkage);
         table.set_alignment(4);
         declaration.replace_uses_with(table);
@@ -191,14 +205,14 @@ fn tables(arch: &Architecture) -> Tables {
         .features
         .iter()
         .flat_map(|feature| [feature.probe.source, feature.probe.bit, feature.probe.gate]);
-    let levels = arch.levels.iter().enumerate().flat_map(|(index, level)| {
-        let name = level.name.bytes().chain(std::iter::repeat(0)).take(LEVEL_NAME_SIZE);
-        bytes(&arch.feature_words(arch.level_features(index))).into_iter().chain(name)
+    let names = arch.caps().flat_map(|(name, features)| {
+        let hash = stable_hash(name.bytes()).to_le_bytes();
+        bytes(&arch.feature_words(features)).into_iter().chain(hash.into_iter().take(4))
     });
     [
         ("__tailor_counts", bytes(&counts)),
         ("__tailor_sources", bytes(arch.sources.as_flattened())),
         ("__tailor_probes", probes.collect()),
-        ("__tailor_levels", levels.collect()),
+        ("__tailor_names", names.collect()),
     ]
 }

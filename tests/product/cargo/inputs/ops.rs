@@ -34,6 +34,8 @@ macro_rules! checksums {
         each!(|x, y, z| x.mul_down(y) - x * y);
         each!(|x, y, z| x.div_up(y));
         each!(|x, y, z| x.div_down(3.0));
+        each!(|x, y, z| x.mul_up(1e7).round().mul_up(y));
+        each!(|x, y, z| x.mul_down(0.5).round_ties_even().mul_down(y));
         each!(|x, y, z| x.sqrt_up());
         each!(|x, y, z| x.sqrt_down());
         each!(|x, y, z| x.mul_add_up(y, z));

@@ -36,7 +36,7 @@ static PLUGIN: &str = LEVEL;
 unsafe extern "C" {
     static __start_plugins: &'static str;
     static __stop_plugins: &'static str;
-    fn twice_back(number: i32) -> i32;
+    fn twice_back(number: i32, expected: extern "C" fn(i32) -> i32) -> i32;
 }
 
 struct Counting(AtomicUsize);
@@ -62,6 +62,9 @@ pub static COUNTER: AtomicI32 = AtomicI32::new(5);
 pub static GREETING: &[u8; 6] = b"hello\0";
 
 #[unsafe(no_mangle)]
+pub static HANDLER: extern "C" fn(i32) -> i32 = called_back;
+
+#[unsafe(no_mangle)]
 pub extern "C" fn called_back(number: i32) -> i32 {
     print!("back:{LEVEL} ");
     number + COUNTER.fetch_add(1, Relaxed)
@@ -81,6 +84,6 @@ pub extern "C" fn report(a: f64, b: i64, c: i8, d: i8, e: i8, f: i8, g: i8, last
     std::hint::black_box(std::env::current_dir().unwrap());
     assert!(ALLOCATOR.0.load(Relaxed) > before && std::thread::spawn(give_up).join().is_err());
     let has_avx2 = env!("FEATURES").contains("avx2");
-    println!("{plugins:?} {has_avx2} {}", unsafe { twice_back(1) });
+    println!("{plugins:?} {has_avx2} {}", unsafe { twice_back(1, called_back) });
     a * b as f64 + f64::from(c + d + e + f + g - last)
 }

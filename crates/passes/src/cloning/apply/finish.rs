@@ -3,7 +3,7 @@
 use tailor_llvm::{Function, Inst, Severity};
 use tailor_model::target::Target;
 
-use crate::cloning::object::{anchors, records, symbols};
+use crate::cloning::object::{anchors, coff, records, symbols};
 use crate::family::Families;
 use crate::ir::{Facts, is_cloned, names, readable};
 use crate::pass::{Context, Pass, When};
@@ -47,7 +47,9 @@ fn run(cx: &Context) {
         }
     }
     records::of_targets(cx);
-    if goes_to_link {
+    if cx.platform().triple.is_mingw {
+        coff::place_records(cx.module);
+    } else if goes_to_link {
         anchors::add_for_link(cx.module);
     }
     for function in cx.module.definitions() {

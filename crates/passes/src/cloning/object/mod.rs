@@ -1,6 +1,7 @@
 //! Fits clones for the tools that take the compiler's output.
 
 pub mod anchors;
+pub mod coff;
 mod directives;
 pub mod records;
 pub mod symbols;

@@ -11,7 +11,7 @@ use crate::ir::{Facts, names};
 use crate::pass::Context;
 
 /// With this metadata, the back end writes a function's address and size, and then our bytes.
-const ADDRESS_AND_SIZE: &str = "pcsections";
+pub(super) const ADDRESS_AND_SIZE: &str = "pcsections";
 
 /// The record of a function's version for a target, or else of its fallback, at the first position.
 pub fn describe(

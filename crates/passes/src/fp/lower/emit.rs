@@ -7,6 +7,7 @@ use super::super::operation::{Emitter, Operation, negated, passes_floats, replac
 use super::super::{carrier, function_env};
 use super::expand::has_vector_form;
 use super::target::Target;
+use crate::arch::Platform;
 use crate::ir::float::{drop_function_flags, format, set_flags};
 use crate::ir::{Attached, Facts, names};
 
@@ -21,7 +22,17 @@ pub fn is_sensitive(inst: Inst, operation: &Operation) -> bool {
         operation.op,
         Op::Round | Op::LRound | Op::LLRound | Op::FromSigned | Op::FromUnsigned | Op::ToUnsigned
     );
-    (operation.rounds() || expands_to_arithmetic) && !is_embedded(inst)
+    (operation.rounds() || expands_to_arithmetic || may_call_rusts(inst, operation))
+        && !is_embedded(inst)
+}
+
+/// A program with Rust in it takes these functions from Rust's library, where they are right only in the usual mode.
+pub fn may_call_rusts(inst: Inst, operation: &Operation) -> bool {
+    let is_called = |function: Function| {
+        let platform = Platform::of(&function.module().triple());
+        platform.triple.isa.is_x86() && !platform.enabled_in(function).contains("sse4.1")
+    };
+    matches!(operation.op, Op::Round | Op::RoundEven) && is_called(inst.function())
 }
 
 /// Lowers the operations whose static mode fits into the instruction.

@@ -46,6 +46,7 @@ pub fn of<'m>(inst: Inst<'m>, summaries: &HashMap<Function<'m>, Need>) -> Need {
     if let Some(operation) = Operation::of(inst) {
         return match operation.env.mode_to_establish() {
             _ if exact::is_marked(inst) => Need::Nothing,
+            _ if emit::may_call_rusts(inst, &operation) => DYNAMIC,
             _ if !carrier::is_carrier(inst) && emit::is_sensitive(inst, &operation) => DYNAMIC,
             _ if !operation.rounds() || emit::is_embedded(inst) => Need::Nothing,
             Some(mode) if is_directed(mode) && mirror::is_possible(inst, &operation) => {
