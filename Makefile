@@ -8,7 +8,7 @@ C_SOURCES = $(shell find crates include src/commands/verify packaging tests/loop
 WITH_TAILOR = PATH="$(TARGET)/release:$$PATH"
 RUN_BENCH = $(WITH_TAILOR) "$(TARGET)/release/tailor-bench"
 
-.PHONY: build install uninstall demo test lint bench package random-programs random-loops real-projects libm-sweep
+.PHONY: build install uninstall demo test test-windows lint bench package package-deb package-conda random-programs random-loops real-projects libm-sweep
 
 build:
 	scripts/install-deps build
@@ -24,9 +24,14 @@ uninstall:
 	xargs -I NAME rm -f "$(PREFIX)/bin/NAME" <packaging/links
 	cargo uninstall tailor-cc --root "$(PREFIX)"
 
-package: build
+package: package-deb package-conda
+
+package-deb: build
 	scripts/install-deps package
 	scripts/package "$(TARGET)/release" "$(TARGET)/package"
+
+package-conda:
+	scripts/package-conda "$(TARGET)/conda" "$(TARGET)/package"
 
 demo: build
 	$(RUN_BENCH) demo
@@ -34,6 +39,14 @@ demo: build
 test:
 	scripts/install-deps test
 	cargo test --locked
+
+# One server serves all the programs, which would otherwise each wait for their own.
+test-windows: export WINEPREFIX = $(TARGET)/wine
+test-windows: export WINEDEBUG = -all
+test-windows:
+	scripts/install-deps test windows
+	mkdir -p "$$WINEPREFIX" && { wineserver -p60; wineboot; } >/dev/null 2>&1
+	cargo test --locked --test suites wine/
 
 # The build itself compiles all C and C++ with -Wall -Wextra -Werror.
 lint:
@@ -48,7 +61,7 @@ lint:
 
 # For a part of it: make bench ARGS="workloads --only stb"
 bench: build
-	scripts/install-deps bench
+	scripts/install-deps bench windows
 	test -x "$(GCC16)/bin/gcc" || micromamba create -y -q -p "$(GCC16)" -c conda-forge gxx=16 \
 		|| echo "GCC 16 is left out: it is installed with micromamba." >&2
 	$(RUN_BENCH) $$(test -x "$(GCC16)/bin/gcc" && echo --gcc "$(GCC16)/bin") --chart "$(TARGET)/workloads.svg" $(ARGS)

@@ -4,3 +4,4 @@
 get_filename_component(TAILOR_BIN "${CMAKE_CURRENT_LIST_DIR}/../../bin" ABSOLUTE)
 set(CMAKE_C_COMPILER "${TAILOR_BIN}/tailor-cc")
 set(CMAKE_CXX_COMPILER "${TAILOR_BIN}/tailor-c++")
+set(CMAKE_Fortran_COMPILER "${TAILOR_BIN}/tailor-fc")

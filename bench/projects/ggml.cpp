@@ -7,6 +7,10 @@
 
 #include "../workloads/workload.h"
 
+#ifndef ROUNDS
+#define ROUNDS 1500
+#endif
+
 int main() {
   const int width = 1024, rows = 256, vectors = 3;
   std::vector<float> weights(width * rows);
@@ -25,7 +29,7 @@ int main() {
     ggml_cplan plan = ggml_graph_plan(graph, 1, nullptr);
     std::vector<uint8_t> scratch(plan.work_size);
     plan.work_data = scratch.data();
-    for (int round = 0; round < 1500; round++) ggml_graph_compute(graph, &plan);
+    for (int round = 0; round < ROUNDS; round++) ggml_graph_compute(graph, &plan);
     if (!(std::abs(*(float *)product->data / exact - 1) < 0.03f)) return 1;
     mix(product->data, ggml_nbytes(product));
   }

@@ -17,6 +17,7 @@ mod peer;
 mod projects;
 mod rust;
 mod scaling;
+mod systems;
 mod table;
 mod workloads;
 
@@ -39,6 +40,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("rust-reparse", rust::workloads::reparsed),
     ("rust-ops", rust::ops::run),
     ("rust-builds", rust::builds::run),
+    ("fortran", systems::fortran),
+    ("windows", systems::windows),
     ("scaling", scaling::run),
     ("fp", fp::run),
     ("numeric", numeric::run),

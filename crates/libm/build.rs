@@ -95,6 +95,11 @@ fn jobs(core_math: &Path) -> Vec<Job> {
     for (name, flags) in MACHINES {
         add("c/machine.c".into(), format!("{machine} -emit-llvm {flags}"), format!("{name}.bc"));
     }
+    add(
+        "c/mingw.c".into(),
+        format!("{machine} -emit-llvm --target=x86_64-w64-windows-gnu"),
+        "mingw.bc".into(),
+    );
     add("c/machine.c".into(), format!("{machine} {host}"), "machine.o".into());
     add("c/evaluate.c".into(), format!("{OURS} {host} -DFUNCTIONS={list}"), "evaluate.o".into());
     jobs

@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use clap_complete::Shell;
 
 /// The pages of the commands that take another program's flags, and so have no parser to ask.
-const WRITTEN_PAGES: [(&str, &str); 3] = [
+const WRITTEN_PAGES: [(&str, &str); 4] = [
     ("tailor-cc.1", include_str!("../../packaging/tailor-cc.1")),
     ("tailor-c++.1", ".so man1/tailor-cc.1\n"),
+    ("tailor-fc.1", ".so man1/tailor-cc.1\n"),
     ("cargo-tailor.1", include_str!("../../packaging/cargo-tailor.1")),
 ];
 

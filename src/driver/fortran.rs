@@ -4,13 +4,21 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Error, Result};
-use tailor_model::options;
+use tailor_model::options::{self, Options};
 
 use super::scan::scan;
 use super::supervise::{self, Written};
-use super::{Invocation, Name, join_report, native, response};
+use super::{Invocation, Name, PREDEFINED, join_report, native, response};
 use crate::profile::Stage;
 use crate::{plugins, toolchain};
+
+/// Meson passes these to any compiler of clang's family. Flang has no such warnings, and refuses their names.
+const CLANGS_ERRORS: [&str; 4] = [
+    "-Werror=implicit-function-declaration",
+    "-Werror=unknown-warning-option",
+    "-Werror=unused-command-line-argument",
+    "-Werror=ignored-optimization-argument",
+];
 
 pub fn is_named(name: &Name) -> bool {
     name.as_str().ends_with("tailor-fc")
@@ -51,7 +59,7 @@ fn command(mut invocation: Invocation) -> Result<Command> {
     }
     let mut plugin = OsString::from("-fpass-plugin=");
     plugin.push(plugins::PASSES.path()?);
-    let mut line = vec![plugin];
+    let mut line = vec![plugin, PREDEFINED.into()];
     // Flang fuses multiply-adds unasked, and only some levels could.
     let opts_out = |flag: &str| {
         flag.starts_with("-ffp-contract=") || ["-ffast-math", "-Ofast"].contains(&flag)
@@ -60,8 +68,14 @@ fn command(mut invocation: Invocation) -> Result<Command> {
     if !last_math.is_some_and(opts_out) {
         line.push("-ffp-contract=off".into());
     }
+    // A request for remarks, though it matches none, gives our diagnostics their lines.
+    let Options { hotspots, fp, .. } = &invocation.options;
+    if !hotspots.is_empty() || fp.flags_on().next().is_some() {
+        line.push("-Rpass-analysis=^$".into());
+    }
     line.extend(invocation.added.iter().cloned());
     line.extend(invocation.words());
+    line.retain(|word| CLANGS_ERRORS.iter().all(|flag| word != flag));
 
     let mut flang = Command::new(toolchain::FLANG.find()?);
     flang.args(response::fit(line)?.into_iter().filter(|it| it != "--rsp-quoting=posix"));

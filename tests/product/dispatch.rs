@@ -1,5 +1,8 @@
 //! Which clone runs.
 
+use tailor_model::arch::{aarch64::AARCH64, riscv::RISCV64, x86::X86_64};
+use tailor_model::record::Record;
+
 use crate::kernel;
 use crate::support::{Sandbox, assert_lacks, assert_matches};
 
@@ -104,4 +107,28 @@ fn a_preloaded_library_still_replaces_a_cloned_function() {
     assert_eq!(sandbox.run("./a.out").status, 1);
     sandbox.ok("LD_PRELOAD=./other.so ./a.out");
     assert_lacks(&sandbox.ok("llvm-nm -D --defined-only library.so"), r"tailor|\.x86|\.default");
+}
+
+/// What LLVM turns on with a feature is what its clone needs.
+#[test]
+fn a_cap_that_names_a_feature_admits_its_clone() {
+    let sandbox = Sandbox::with("one.c", "int next(int x) { return x + 1; }");
+    for (arch, triple) in [(&X86_64, "x86_64"), (&AARCH64, "aarch64"), (&RISCV64, "riscv64")] {
+        let all = arch.set_of(arch.features.iter().map(|feature| feature.name));
+        // This one stands for several of LLVM's features, and serves only queries.
+        let names: Vec<_> =
+            arch.names(all - arch.level_features(0)).filter(|it| *it != "apxf").collect();
+        for some in names.chunks(8) {
+            sandbox.ok(&format!(
+                "tailor-cc --target={triple}-linux-gnu -c -fclone=all -fclone-targets={} one.c
+                 ld.lld -e next one.o -o one; llvm-objcopy --dump-section .tailor.clones=records one",
+                some.join(",")
+            ));
+            let records = std::fs::read(sandbox.path().join("records")).unwrap();
+            for (record, _) in Record::decode_section(&records).unwrap() {
+                let hidden = arch.read(&record.needs).unwrap() - arch.capped(all, &record.target);
+                assert_eq!(arch.spell(hidden), "", "{triple}: {}", record.target);
+            }
+        }
+    }
 }

@@ -11,14 +11,14 @@
 //! // ASM-MUST-NOT: RE   the assembly must not match RE
 //! ```
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Completion, Failed};
 
 use crate::support::{Sandbox, assert_lacks, assert_matches};
 use crate::{directives, entries};
 
-const CANNOT_RUN: i32 = 77;
+pub const CANNOT_RUN: i32 = 77;
 
 pub fn run(case: &Path) -> Result<Completion, Failed> {
     let is_script = case.extension().is_some_and(|extension| extension == "sh");
@@ -38,9 +38,14 @@ fn run_script(case: &Path) -> Result<bool, Failed> {
     }
 }
 
-fn run_program(case: &Path) -> Result<bool, Failed> {
+pub fn sources(case: &Path) -> Vec<PathBuf> {
     let mut sources = if case.is_dir() { entries(case) } else { vec![case.to_owned()] };
     sources.retain(|source| source.extension().is_some_and(|extension| extension != "h"));
+    sources
+}
+
+fn run_program(case: &Path) -> Result<bool, Failed> {
+    let sources = sources(case);
     let text = sources.iter().map(std::fs::read_to_string).collect::<Result<String, _>>()?;
     let first_file = std::fs::read_to_string(&sources[0])?;
     let is_cxx = sources[0].extension().is_some_and(|extension| extension == "cpp");

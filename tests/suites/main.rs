@@ -4,6 +4,7 @@ mod case;
 mod script;
 #[path = "../support/mod.rs"]
 mod support;
+mod wine;
 
 use std::path::{Path, PathBuf};
 
@@ -31,13 +32,23 @@ fn directives<'t>(text: &'t str, key: &str) -> Vec<&'t str> {
 
 fn main() -> std::process::ExitCode {
     let root = support::checkout("tests");
-    let mut trials = Vec::new();
+    let (arguments, mut trials) = (Arguments::from_args(), Vec::new());
+    let wants_wine = arguments.filter.as_ref().is_some_and(|filter| filter.starts_with("wine/"));
     for (suite, run) in SUITES {
         let tests = entries(&root.join(suite)).into_iter().flat_map(|topic| entries(&topic));
         for test in tests.filter(|test| !test.ends_with("inputs")) {
             let name = test.strip_prefix(&root).unwrap().display().to_string();
+            if let Some(build) = wine::build_line(&test).filter(|_| wants_wine && suite == "cases")
+            {
+                trials
+                    .push(Trial::ignorable_test(format!("wine/{name}"), move || wine::run(&build)));
+            }
             trials.push(Trial::ignorable_test(name, move || run(&test)));
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    for script in entries(&root.join("wine")).into_iter().filter(|_| wants_wine) {
+        let name = script.strip_prefix(&root).unwrap().display().to_string();
+        trials.push(Trial::ignorable_test(name, move || case::run(&script)));
+    }
+    libtest_mimic::run(&arguments, trials).exit_code()
 }

@@ -45,7 +45,7 @@ impl CppLibrary<'_> {
         let pch = out.join("precompiled.pch");
         if is_stale(&pch, &[header.clone(), llvm.tool("clang++")]) {
             run(compiler()
-                .args(["-xc++-header", "-fpch-instantiate-templates", "-o"])
+                .args(["-c", "-xc++-header", "-fpch-instantiate-templates", "-o"])
                 .args([&pch, &header]));
         }
 

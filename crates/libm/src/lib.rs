@@ -37,6 +37,14 @@ pub fn machine(name: &str) -> Option<&'static [u8]> {
     bitcode(name)
 }
 
+/// How the functions of [`mingw`] start.
+pub const MINGW_PREFIX: &str = "tailor_mingw_";
+
+/// `fma` and `round` in both types, in the place of MinGW's.
+pub fn mingw() -> &'static [u8] {
+    bitcode("mingw").unwrap_or_default()
+}
+
 #[allow(unsafe_code, reason = "this is the one call of C")]
 unsafe extern "C" {
     fn tailor_evaluate(index: usize, mode: u8, operands: &[u64; 2], raises: &mut bool) -> u64;

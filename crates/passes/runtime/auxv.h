@@ -23,7 +23,8 @@ INLINE unsigned long auxiliary_value(unsigned long key) {
   // A set-ID program may not read its own files there.
   if (file < 0)
     return key == AT_SECURE && file == -EACCES;
-  unsigned long pair[2] = {};
+  unsigned long pair[2];
+  CLEAR(pair);
   while (pair[0] != key && system_call(SYS_READ, file, (long)pair, sizeof pair) == sizeof pair) {
   }
   system_call(SYS_CLOSE, file, 0, 0);

@@ -17,7 +17,8 @@ INLINE bool find_variable(struct reader *reader) {
 
 // Adds the features that the variable leaves visible, and says whether it is set.
 INLINE bool read_cap(uint32_t visible[STATE_WORDS]) {
-  struct reader reader = {};
+  struct reader reader;
+  CLEAR(reader);
   if (!open_environment(&reader))
     return false;
   bool is_set = false;

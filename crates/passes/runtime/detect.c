@@ -8,6 +8,9 @@
 
 #define INLINE [[gnu::always_inline]] static inline
 
+// An initializer may become a call of memset or memcpy.
+#define CLEAR(object) __builtin_memset_inline(&(object), 0, sizeof(object))
+
 enum { STATE_WORDS = 4, READY = 1, FIRST_FEATURE_BIT = 8, MAX_SOURCES = 16 };
 
 struct source {
@@ -80,8 +83,9 @@ ENTRY [[gnu::used, gnu::retain]] uint32_t __tailor_detect(uint32_t *shared) {
   read_sources(sources);
 #endif
 
-  uint32_t state[STATE_WORDS] = {READY};
-  uint32_t cap[STATE_WORDS] = {};
+  uint32_t state[STATE_WORDS], cap[STATE_WORDS];
+  CLEAR(state), CLEAR(cap);
+  state[0] = READY;
   bool is_capped = read_cap(cap);
   for (uint32_t i = 0; i < __tailor_counts.probes; i++) {
     struct probe probe = __tailor_probes[i];

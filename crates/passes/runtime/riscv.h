@@ -35,6 +35,7 @@ INLINE uint64_t read_source(const uint32_t key[3]) {
   if (key[0] == UINT32_MAX)
     return auxiliary_value(AT_HWCAP) >> ('V' - 'A') & 1;
   // With no set of CPUs, the answer holds for all. A kernel before Linux 6.4 gives none.
-  uint64_t pair[2] = {key[0], 0};
+  uint64_t pair[2];
+  pair[0] = key[0], pair[1] = 0;
   return system_call(SYS_HWPROBE, (long)pair, 1, 0) == 0 ? pair[1] : 0;
 }

@@ -99,6 +99,7 @@ const LAST: &[Pass] = &[
     cloning::FINISH,
     cloning::ANNOUNCE,
     libm::LINK,
+    libm::MEND,
     queries::LOWER,
 ];
 

@@ -95,7 +95,15 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
         writeln!(out, "{}", all.summary(arguments.check))?;
     }
     let has_findings = arguments.check && all.files.iter().any(|report| report.count() > 0);
-    Ok(if has_findings || !all.errors.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let is_blind = arguments.check && all.files.is_empty();
+    if is_blind && all.errors.is_empty() {
+        eprintln!("tailor: error: nothing was checked: these paths hold no ELF or PE code");
+    }
+    Ok(if has_findings || is_blind || !all.errors.is_empty() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 impl Collection {

@@ -1,4 +1,5 @@
 // A clone for a CPU that can round to bfloat keeps subnormal numbers, as the baseline does.
+// NOT-WINDOWS: MinGW's libgcc 12 has no conversions of __bf16
 // FLAGS: -O2 --rtlib=compiler-rt
 // ASM-MUST: narrow\.znver4
 // ASM-MUST-NOT: vcvtneps2bf16

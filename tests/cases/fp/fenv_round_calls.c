@@ -1,4 +1,5 @@
 // Under FENV_ROUND, sqrt/fma/rint/strtod/snprintf use the constant mode; (sqrt)(x), user functions and fegetround see only the dynamic one.
+// NOT-WINDOWS: MinGW's strtod ignores the mode
 // FLAGS: -O0 -std=c23 -lm
 // FLAGS: -O2 -std=c23 -lm
 #include "inputs/check.h"

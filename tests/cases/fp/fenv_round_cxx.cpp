@@ -1,4 +1,5 @@
 // FENV_ROUND governs templates, lambdas, members and <cmath>, and no exception leaves its mode in force.
+// NOT-WINDOWS: MinGW's strtod ignores the mode
 // FLAGS: -O0 -std=c++20
 // FLAGS: -O2 -std=c++20 -g
 // LEVELS: all

@@ -1,4 +1,5 @@
 // FENV_ROUND governs each kind of arithmetic, in each mode, whatever the dynamic mode is.
+// NOT-WINDOWS: MinGW's strtod ignores the mode
 // FLAGS: -O0 -std=gnu23 -frounding-math -lm
 // FLAGS: -O2 -std=gnu23 -frounding-math -lm
 // FLAGS: -O2 -std=gnu23 -g -fclone=all -Wno-fenv-access -lm

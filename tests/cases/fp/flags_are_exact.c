@@ -1,4 +1,5 @@
 // Under -ftrapping-math no flag is lost or made up, in loops that vectorize or anywhere else.
+// NOT-WINDOWS: MinGW's library raises other flags
 // FLAGS: -O2 -ftrapping-math -lm
 // FLAGS: -O3 -ffp-model=strict -fno-math-errno -lm
 // LEVELS: all

@@ -7,8 +7,10 @@ cat >start.c <<'E'
 int has(void);
 void _start(void) { __asm__ volatile("syscall" : : "a"(231L), "D"(!has())); }
 E
-tailor-cc -O2 -nostdlib -static start.c has.c -o program
-qemu-x86_64 -cpu Nehalem ./program
+for level in -O0 -O2; do
+  tailor-cc $level -nostdlib -static start.c has.c -o program
+  qemu-x86_64 -cpu Nehalem ./program
+done
 
 cat >main.c <<'E'
 int has(void);

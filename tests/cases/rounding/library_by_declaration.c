@@ -1,4 +1,5 @@
 // A function is the library's by its declaration. The program's own function of a newer name keeps the dynamic mode.
+// NOT-WINDOWS: it calls functions of glibc's
 // FLAGS: -O2 -D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -lm
 // FLAGS: -O0 -D_GNU_SOURCE -fno-builtin -lm
 #include <fenv.h>

@@ -1,4 +1,5 @@
 // The quiet comparisons raise nothing for a NaN and the others raise invalid, in the widest type and in vectors.
+// NOT-WINDOWS: clang and libgcc pass __float128 differently
 // FLAGS: -O2 -ftrapping-math -lm
 #include <fenv.h>
 #include <math.h>

@@ -1,4 +1,5 @@
 // minimum and maximum of the formats wider than double compile, order the zeros, and pass NaNs on.
+// NOT-WINDOWS: clang and libgcc pass __float128 differently
 // FLAGS: -O0
 // FLAGS: -O2
 #define HOLDS(T)                                                                                       \

@@ -1,4 +1,5 @@
 // A loop over sqrt vectorizes, and leaves in errno what the scalar loop would.
+// NOT-WINDOWS: MinGW's sqrt sets errno for a NaN
 // FLAGS: -O2 -lm
 // FLAGS: -O3 -fno-strict-aliasing -lm
 // LEVELS: all

@@ -1,4 +1,5 @@
 // Overloads by `target` are still clang's function versions, and all take vectors alike.
+// NOT-WINDOWS: clang's resolver ignores TAILOR_CPU
 // FLAGS: -O2 -Wno-psabi
 // CPUS: Nehalem Haswell
 typedef double Quad __attribute__((vector_size(32)));

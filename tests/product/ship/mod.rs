@@ -2,6 +2,7 @@
 
 mod caches;
 mod check;
+mod collections;
 mod robustness;
 mod verify;
 

@@ -178,3 +178,46 @@ fn bad_requests_are_errors() {
     }
     assert_eq!(sandbox.read("plain"), "text");
 }
+
+#[test]
+fn a_tolerance_covers_numbers_alone() {
+    let sandbox = Sandbox::new();
+    let prints = |flags: &str, text: &str| {
+        shell(flags, &format!("if wrong; then echo {text}; else echo x=1.000e3,y=2; fi"))
+    };
+    sandbox.ok(&prints("--tolerance 1e-3", "x=1000.5,y=2"));
+    for text in ["x=1002,y=2", "z=1000.5,y=2", "x=nan,y=2", "x=1.000e3"] {
+        differs(&sandbox, &prints("--tolerance 1e-3", text));
+    }
+    differs(&sandbox, &prints("", "x=1000.5,y=2"));
+    assert_matches(&sandbox.fails(&prints("--tolerance -1", "")), "--tolerance");
+}
+
+#[test]
+fn statuses_can_be_compared_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&shell("--status-only", "echo $TAILOR_CPU; echo $TAILOR_CPU >&2"));
+    differs(&sandbox, &shell("--status-only", "! wrong"));
+}
+
+#[test]
+fn each_target_that_has_a_clone_is_run() {
+    let sandbox = Sandbox::with(
+        "asks.c",
+        r#"[[gnu::clone]] int main(void) { return __builtin_cpu_supports("aes") && !__builtin_cpu_supports("pclmul"); }"#,
+    );
+    sandbox.ok(
+        "tailor-cc -O2 -fclone-targets=x86-64-v2+aes,x86-64-v2+pclmul,x86-64-v3+avxvnni asks.c",
+    );
+    let report = differs(
+        &sandbox,
+        "qemu-x86_64 -cpu Westmere $(command -v tailor) verify --no-qemu ./a.out",
+    );
+    assert_matches(&report, r"x86-64-v2\+aes +.*status");
+    assert_matches(&report, r"x86-64-v2\+pclmul +same");
+    assert_matches(&report, r"x86-64-v3\+avxvnni +not run: this CPU lacks .*avxvnni");
+    assert_matches(
+        &sandbox.fails("tailor verify --levels x86-64+avxvni true"),
+        "did you mean 'avxvnni'",
+    );
+}

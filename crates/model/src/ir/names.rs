@@ -118,6 +118,7 @@ names! {
     COFF_CLONES: Section = ".tclones";
     COFF_TARGETS: Section = ".ttarget";
     COFF_FALLBACKS: Section = ".tbase";
+    COFF_RECORD: Symbol = "tailor.record";
     /// Starts the name of the section that holds a level's copy of a Rust program.
     COPY_TEXT: Section = ".tailor.text.";
 

@@ -49,13 +49,13 @@ fn clone(cx: &Context) {
     }
     let Some(machine) = cx.machine() else {
         if cx.options.clone.is_some() || cx.options.clone_targets.is_some() {
-            let (file, triple) = (cx.module.source_name(), cx.module.triple());
-            let message = format!("{file}: tailor does not clone for {triple}");
+            let message = format!("tailor does not clone for {}", cx.module.triple());
             // Clang keeps only a function's warning from -Werror.
             cx.module.definitions().first().inspect(|at| at.report(Severity::Warning, &message));
         }
         return;
     };
+    warn_of_traps(cx);
     let defaults = machine.default_targets(cx.options).unwrap_or_default();
     let families = Families::of(cx, machine);
     let planner = Planner { cx, machine, families: &families, defaults: &defaults };
@@ -115,5 +115,14 @@ fn hoist(cx: &Context) {
         let family = families.entry(function).or_insert_with(|| Family::new(function, reason));
         targets.iter().for_each(|target| family.add_version(machine, target, true));
         family.save();
+    }
+}
+
+/// Flang has no flag that keeps an operation from being speculated. For C, the front end warns.
+fn warn_of_traps(cx: &Context) {
+    let unmasks = cx.module.function("_FortranAfeenableexcept");
+    if let Some(call) = unmasks.and_then(|it| it.call_sites().into_iter().next()) {
+        let message = "with halting on, a clone may trap on an operation that a condition rules out; build all of the program with -fno-clone";
+        call.report(Severity::Warning, message);
     }
 }

@@ -50,7 +50,7 @@ fn add_record(function: Function, after_address: &[u8]) {
     let pack =
         |bytes: &[u8]| word.constant(bytes.iter().rfold(0, |all, &it| all << 8 | u64::from(it)));
     let words: Vec<_> = [address].into_iter().chain(after_address.chunks(8).map(pack)).collect();
-    let record = module.add_variable("", module.array(word, &words), true);
+    let record = module.add_variable(names::COFF_RECORD.text, module.array(word, &words), true);
     record.set_linkage(Linkage::LLVMPrivateLinkage);
     record.set_alignment(8);
     record.set_section(&named_for(function, names::COFF_RECORDS.text));

@@ -54,11 +54,14 @@ fn run(cx: &Context) {
 fn refusal(cx: &Context, call: Inst) -> Option<String> {
     let triple = cx.platform().triple;
     let is_known = matches!(triple.isa, Isa::X86_64 | Isa::AArch64 | Isa::RiscV64)
-        && triple.is_linux
+        && (triple.is_linux || (triple.is_mingw && triple.isa == Isa::X86_64))
         && !triple.is_big_endian
         && !triple.has_short_pointers;
     if !is_known {
-        Some(format!("for {}: it needs Linux on x86-64, AArch64 or RV64", cx.platform().name))
+        Some(format!(
+            "for {}: it needs Linux on x86-64, AArch64 or RV64, or MinGW on x86-64",
+            cx.platform().name
+        ))
     } else if call.ty().is_scalable() {
         Some("on a scalable vector".to_owned())
     } else {

@@ -3,6 +3,7 @@
 //! A *check* is a call that stands for this while LLVM optimizes.
 
 use tailor_llvm::{Builder, Function, Inst, IntPredicate, Module, Opcode, RealPredicate, Value};
+use tailor_model::arch::Triple;
 use tailor_model::fp::Op;
 use tailor_model::fp::elementary::{Bounds, Elementary, Failures, read_symbol};
 
@@ -127,7 +128,9 @@ fn by_result<'m>(
 
 /// Sets `errno` to `ERANGE` or else to `EDOM`.
 pub fn set<'m>(builder: &Builder<'m>, module: Module<'m>, is_range: Value<'m>) {
-    let (name, signature) = ("__errno_location", module.pointer().function(&[]));
+    let is_mingw = Triple::parse(&module.triple()).is_mingw;
+    let (name, signature) =
+        (if is_mingw { "_errno" } else { "__errno_location" }, module.pointer().function(&[]));
     let locate = module.function(name).unwrap_or_else(|| declare_quiet(module, name, signature));
     let [domain, range] = [EDOM, ERANGE].map(|code| module.int(32).constant(code));
     let place = builder.call_value(signature, locate.into(), &[]);

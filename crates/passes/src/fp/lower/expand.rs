@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use tailor_llvm::{Function, Inst, IntPredicate, Opcode, Severity, Type, Value};
+use tailor_model::arch::Triple;
 use tailor_model::fp::{Env, FastMath, Format, Op, Predicate, Rounding};
 
 use super::super::carrier;
@@ -321,6 +322,11 @@ impl<'m> Expander<'_, 'm> {
             ) => module.double(),
             _ => return refuse("neither the hardware nor the C library has such a mode"),
         };
+        if wide == module.quad() && Triple::parse(&module.triple()).is_mingw {
+            return refuse(
+                "that needs __float128, which clang and MinGW's library pass differently",
+            );
+        }
         if wide == module.quad() && ty.is_vector() {
             return if ty.fixed_lanes().is_some() {
                 Ok(self.in_parts(operation, 1))

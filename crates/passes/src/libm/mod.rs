@@ -1,10 +1,14 @@
 //! Gives an object the correctly rounded routines that it calls.
 //!
 //! Each is a group of which the linker keeps one copy. As with the detection, nothing names the group:
-//! callers reach a routine as the start of its section, so a sealed library still links.
+//! callers reach a routine as the start of its section, so a sealed library still links. COFF has no
+//! such symbol, and there each part is shared by its name.
+
+mod mingw;
 
 use std::collections::HashSet;
 
+pub use mingw::MEND;
 use tailor_llvm::pass::Phase;
 use tailor_llvm::{Builder, Function, Global, Inst, Severity, TailKind};
 use tailor_model::arch::Isa;
@@ -57,6 +61,12 @@ fn name_by_target(cx: &Context) {
     }
 }
 
+/// For COFF, where GNU's linker takes no group of several symbols.
+fn share_by_name(part: Global) {
+    part.make_shared_hidden();
+    part.set_comdat(Some(&part.name()));
+}
+
 struct Linker<'a, 'm> {
     cx: &'a Context<'a, 'm>,
     routine: Routine,
@@ -82,6 +92,13 @@ impl<'a, 'm> Linker<'a, 'm> {
     /// What callers call.
     fn entry(&self, wanted: Function<'m>) -> Function<'m> {
         let (module, section) = (self.cx.module, self.section());
+        if self.is_coff() {
+            let find = || module.function(&format!("__tailor_{section}"));
+            if find().is_none() {
+                self.define(&section);
+            }
+            return find().expect("the routine is defined");
+        }
         let start = format!("__start_{section}");
         module.function(&start).unwrap_or_else(|| {
             self.define(&section);
@@ -89,6 +106,10 @@ impl<'a, 'm> Linker<'a, 'm> {
             entry.hide();
             entry
         })
+    }
+
+    fn is_coff(&self) -> bool {
+        self.cx.platform().triple.is_mingw
     }
 
     /// Objects share one copy only if they agree on all of it.
@@ -131,7 +152,18 @@ impl<'a, 'm> Linker<'a, 'm> {
         if let Some(fallback) = module.function(&scalar).filter(|it| it.is_declaration()) {
             self.redirect(fallback, Routine { lanes: 1, ..routine });
         }
-        for &part in &parts {
+        for (index, &part) in parts.iter().enumerate().filter(|_| self.is_coff()) {
+            let is_body = part == *body;
+            part.set_name(&format!(
+                "__tailor_{section}{}",
+                if is_body { String::new() } else { format!(".{index}") }
+            ));
+            share_by_name(part);
+            if routine.is_fused && !part.is_variable() {
+                part.set_section(&format!("{}${}", names::COFF_TARGETS.text, part.name()));
+            }
+        }
+        for &part in parts.iter().filter(|_| !self.is_coff()) {
             part.make_local();
             // `mold -r` fails on a group that has entries to merge.
             part.keep_address();
@@ -149,10 +181,12 @@ impl<'a, 'm> Linker<'a, 'm> {
         if self.is_dispatched() {
             self.dispatch(body);
         }
-        body.set_name(&format!("__tailor_{section}"));
-        body.make_shared_hidden();
-        body.set_section(section);
-        module.retain(*body);
+        if !self.is_coff() {
+            body.set_name(&format!("__tailor_{section}"));
+            body.make_shared_hidden();
+            body.set_section(section);
+            module.retain(*body);
+        }
         aside.iter().for_each(|(symbol, name)| symbol.set_name(name));
     }
 
