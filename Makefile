@@ -55,7 +55,7 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	clang-format-22 --dry-run --Werror $(C_SOURCES)
-	shellcheck -x scripts/* packaging/demo
+	shellcheck -x scripts/* packaging/demo packaging/conda/build.sh
 	$(PYTHON_TOOLS)/ruff check --no-cache bench/projects crates/libm
 	$(PYTHON_TOOLS)/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/projects crates/libm/tables.py
 

@@ -24,11 +24,7 @@ const STEPS: [(&str, &str); 2] = [
     ),
 ];
 
-const PROFILES: [(&str, &str); 3] = [
-    ("release", "--release"),
-    ("release, thin LTO", "--release --config profile.release.lto='\"thin\"'"),
-    ("test", ""),
-];
+const PROFILES: [(&str, &str); 2] = [("release", "--release"), ("test", "")];
 
 /// A build takes long enough to even out the noise.
 const MAX_ROUNDS: usize = 2;

@@ -125,25 +125,6 @@ const FEATURES: &[Feature] = &[
     scalar("zabha", 58).on_request(),
 ];
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn isa_strings_are_split_into_extensions() {
-        assert_eq!(respell("rv64gcv_zbc").unwrap().join(" "), "i m a f d c v zbc");
-        assert_eq!(respell("rv64v"), None);
-    }
-
-    #[test]
-    fn vectors_need_the_kernels_consent() {
-        let level = |sources: [u64; 3]| RISCV64.level_of(RISCV64.detect(&sources));
-        assert_eq!(level([1, 1, 0xbf]), Some(3));
-        assert_eq!(level([0, 1, 0xbf]), Some(1));
-        assert_eq!(level([1, 0, 0]), None);
-    }
-}
-
 const IMPLICATIONS: &[(&str, &str)] = &[
     ("v", "zve64d"),
     ("zve32f", "zve32x"),
@@ -165,3 +146,22 @@ const IMPLICATIONS: &[(&str, &str)] = &[
     ("zvfbfmin", "zve32f"),
     ("zvfbfwma", "zfbfmin zvfbfmin"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn isa_strings_are_split_into_extensions() {
+        assert_eq!(respell("rv64gcv_zbc").unwrap().join(" "), "i m a f d c v zbc");
+        assert_eq!(respell("rv64v"), None);
+    }
+
+    #[test]
+    fn vectors_need_the_kernels_consent() {
+        let level = |sources: [u64; 3]| RISCV64.level_of(RISCV64.detect(&sources));
+        assert_eq!(level([1, 1, 0xbf]), Some(3));
+        assert_eq!(level([0, 1, 0xbf]), Some(1));
+        assert_eq!(level([1, 0, 0]), None);
+    }
+}

@@ -6,6 +6,10 @@ use tailor_ops::Directed;
 
 const COUNT: usize = 2048;
 
+/// Starts a cache line, as the arrays of the C kernels do.
+#[repr(align(64))]
+struct Lines<T>([T; COUNT]);
+
 macro_rules! kernels {
     ($float:ident) => {{
         type Kernel = fn(&mut [$float], &[$float], &[$float]);
@@ -34,13 +38,13 @@ macro_rules! kernels {
                 |out, a, b| out[0] = tailor_ops::dot(a, b),
             ),
         ];
-        let [a, b] = [3.0, 7.0].map(|by| (1..=COUNT).map(|i| i as $float / by).collect::<Vec<_>>());
+        let [Lines(a), Lines(b)] = &[3.0, 7.0].map(|by| Lines(std::array::from_fn(|i| (i + 1) as $float / by)));
         for (name, plain, ours) in pairs {
             for kernel in [plain, ours] {
-                let mut out = vec![0.0; COUNT];
+                let Lines(out) = &mut Lines([0.0; COUNT]);
                 let mut time = || {
                     let start = Instant::now();
-                    (0..50).for_each(|_| black_box(kernel)(&mut out, &a, &b));
+                    (0..50).for_each(|_| black_box(kernel)(out, a, b));
                     start.elapsed().as_nanos()
                 };
                 let best = (0..20).map(|_| time()).min().unwrap();
