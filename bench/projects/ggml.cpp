@@ -17,9 +17,11 @@ int main() {
   for (float &weight : weights) weight = rnd() % 256 / 256.0f;
   ggml_context *context = ggml_init({64 << 20, nullptr, false});
   ggml_tensor *input = ggml_new_tensor_2d(context, GGML_TYPE_F32, width, vectors);
-  float *values = (float *)input->data, exact = 0;
+  float *values = (float *)input->data;
   for (int i = 0; i < width * vectors; i++) values[i] = rnd() % 256 / 256.0f;
-  for (int i = 0; i < width; i++) exact += weights[i] * values[i];
+  std::vector<float> exact(rows * vectors);
+  for (int at = 0; at < rows * vectors; at++)
+    for (int i = 0; i < width; i++) exact[at] += weights[at % rows * width + i] * values[at / rows * width + i];
   for (ggml_type type : {GGML_TYPE_Q4_0, GGML_TYPE_Q8_0, GGML_TYPE_Q4_K, GGML_TYPE_Q6_K, GGML_TYPE_F16, GGML_TYPE_F32}) {
     ggml_tensor *matrix = ggml_new_tensor_2d(context, type, width, rows);
     ggml_quantize_chunk(type, weights.data(), matrix->data, 0, rows, width, nullptr);
@@ -30,7 +32,8 @@ int main() {
     std::vector<uint8_t> scratch(plan.work_size);
     plan.work_data = scratch.data();
     for (int round = 0; round < ROUNDS; round++) ggml_graph_compute(graph, &plan);
-    if (!(std::abs(*(float *)product->data / exact - 1) < 0.03f)) return 1;
+    for (int at = 0; at < rows * vectors; at++)
+      if (!(std::abs(((float *)product->data)[at] / exact[at] - 1) < 0.03f)) return 1;
     mix(product->data, ggml_nbytes(product));
   }
   printf("%016llx\n", (unsigned long long)sum);

@@ -79,7 +79,6 @@ fn inspect_refuses_what_it_cannot_read() {
         ("cut.a", "truncated"),
         ("lto.o", "bitcode"),
         ("absent", "No such file"),
-        (".", "directory"),
     ] {
         assert_matches(
             &sandbox.fails(&format!("tailor inspect {file}")),

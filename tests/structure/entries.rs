@@ -9,7 +9,10 @@ use crate::tokens::{self, ends_with, is};
 
 #[test]
 fn every_entry_from_cxx_contains_its_panics() {
-    let found: Vec<_> = sources::inner_crates().iter().flatten().flat_map(uncontained).collect();
+    // This crate goes into users' programs, where no C++ calls it.
+    let is_hosted = |source: &&Source| !source.path.starts_with("crates/ops");
+    let crates = sources::inner_crates();
+    let found: Vec<_> = crates.iter().flatten().filter(is_hosted).flat_map(uncontained).collect();
     assert_none("the body of an extern \"C\" fn must be one call of contain(...)", &found);
 }
 

@@ -104,17 +104,17 @@ impl Report {
             return Ok(writeln!(out, "{}", serde_json::to_string_pretty(self)?)?);
         }
         let baseline = &self.levels[0];
-        writeln!(out, "{:<19}baseline, {}", baseline.name, self.ending)?;
+        writeln!(out, "{:<18} baseline, {}", baseline.name, self.ending)?;
         for row in &self.levels[1..] {
             let Some(Difference { place, expected, found }) = &row.difference else {
-                writeln!(out, "{:<19}same{}", row.name, row.remarks())?;
+                writeln!(out, "{:<18} same{}", row.name, row.remarks())?;
                 continue;
             };
-            writeln!(out, "{:<19}DIFFERS in {place}{}", row.name, row.remarks())?;
+            writeln!(out, "{:<18} DIFFERS in {place}{}", row.name, row.remarks())?;
             writeln!(out, "    expected: {expected}\n    found:    {found}")?;
         }
         for Skipped { name, reason } in &self.skipped {
-            writeln!(out, "{name:<19}not run: {reason}")?;
+            writeln!(out, "{name:<18} not run: {reason}")?;
         }
         self.print_times(out)?;
         writeln!(out)?;
@@ -140,11 +140,11 @@ impl Report {
 
     fn print_times(&self, out: &mut impl Write) -> Result<()> {
         let Some(baseline) = self.levels[0].seconds else { return Ok(()) };
-        writeln!(out, "\n{:<19}{:>12}{:>10}{:>6}", "level", "median time", "speed-up", "runs")?;
+        writeln!(out, "\n{:<18} {:>12}{:>10}{:>6}", "level", "median time", "speed-up", "runs")?;
         for row in &self.levels {
             if let Some(seconds) = row.seconds {
                 let (time, gain) = (seconds * 1e3, baseline / seconds);
-                writeln!(out, "{:<19}{time:>9.1} ms{gain:>9.2}x{:>6}", row.name, row.runs)?;
+                writeln!(out, "{:<18} {time:>9.1} ms{gain:>9.2}x{:>6}", row.name, row.runs)?;
             }
         }
         Ok(())
