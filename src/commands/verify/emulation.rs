@@ -25,6 +25,8 @@ struct Qemu {
     name: &'static str,
     oldest: &'static str,
     newest: &'static str,
+    /// Features that are in no level, and that the newest CPU has had since qemu 7.2.
+    extras: &'static [&'static str],
 }
 
 const QEMUS: [Qemu; 4] = [
@@ -34,6 +36,7 @@ const QEMUS: [Qemu; 4] = [
         name: "x86_64",
         oldest: "qemu64,-pni,-cx16,-lahf-lm",
         newest: "max",
+        extras: &["aes", "pclmul"],
     },
     Qemu {
         machine: Machine::I386,
@@ -41,6 +44,7 @@ const QEMUS: [Qemu; 4] = [
         name: "i386",
         oldest: "qemu32,-pni",
         newest: "max",
+        extras: &[],
     },
     Qemu {
         machine: Machine::Aarch64,
@@ -48,6 +52,7 @@ const QEMUS: [Qemu; 4] = [
         name: "aarch64",
         oldest: "cortex-a53",
         newest: "max",
+        extras: &["i8mm", "bf16", "fp16fml", "aes", "sha2", "sha3"],
     },
     Qemu {
         machine: Machine::Riscv64,
@@ -55,6 +60,7 @@ const QEMUS: [Qemu; 4] = [
         name: "riscv64",
         oldest: "sifive-u54",
         newest: "max",
+        extras: &[],
     },
 ];
 
@@ -105,6 +111,7 @@ pub struct Emulator {
     follower: Option<Follower>,
     pub oldest: String,
     pub newest: &'static str,
+    extras: &'static [&'static str],
 }
 
 impl Emulator {
@@ -135,13 +142,15 @@ impl Emulator {
             follower: is_hosts.then(Follower::build).transpose()?,
             oldest: model.to_owned(),
             newest: kind.newest,
+            extras: kind.extras,
         })
     }
 
-    /// What qemu's best CPU has: everything but AVX-512.
+    /// What qemu's best CPU is known to have. It lacks AVX-512.
     pub fn newest_features(&self) -> FeatureSet {
         let arch = self.program.arch;
         arch.level_features(arch.level("x86-64-v3").unwrap_or(arch.levels.len() - 1))
+            | arch.set_of(self.extras.iter().copied())
     }
 
     /// A command line, on an emulated CPU.

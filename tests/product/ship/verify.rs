@@ -221,3 +221,14 @@ fn each_target_that_has_a_clone_is_run() {
         "did you mean 'avxvnni'",
     );
 }
+
+#[test]
+fn another_architectures_targets_run_under_qemu() {
+    let sandbox = Sandbox::with(
+        "asks.c",
+        r#"[[gnu::clone]] int main(void) { return __builtin_cpu_supports("i8mm") && !__builtin_cpu_supports("sve"); }"#,
+    );
+    sandbox.ok("tailor-cc --target=aarch64-linux-gnu -static -O2 -fclone-targets=aarch64-dotprod+i8mm+bf16 asks.c");
+    let report = differs(&sandbox, "tailor verify ./a.out");
+    assert_matches(&report, r"aarch64-dotprod\+i8mm\+bf16 DIFFERS in .*status");
+}
