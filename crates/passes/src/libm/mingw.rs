@@ -1,9 +1,10 @@
 //! Replaces the functions of MinGW's library whose results would differ from a clone's instructions.
 
-use tailor_llvm::{Builder, Function, Inst, Type, Value};
+use tailor_llvm::{Builder, Function, Inst, Opcode, Severity, Type, Value};
 use tailor_model::fp::Format;
 use tailor_model::stable_hash;
 
+use crate::arch::Machine;
 use crate::ir::float::format;
 use crate::ir::{Facts, names};
 use crate::pass::{Context, Pass, When};
@@ -20,6 +21,7 @@ const FUNCTIONS: [(&str, usize, Option<&str>); 2] = [("fma", 3, Some("fma")), ("
 
 fn run(cx: &Context) {
     let Some(machine) = cx.machine().filter(|_| cx.platform().triple.is_mingw) else { return };
+    warn_of_halves(cx, machine);
     for callee in cx.module.functions().into_iter().filter(|it| it.is_declaration()) {
         let Some((name, count, feature)) =
             FUNCTIONS.into_iter().find(|row| computes(callee, row.0, row.1))
@@ -37,6 +39,28 @@ fn run(cx: &Context) {
                 replace(call.without_unwinding(), routine(cx, name, call.ty().scalar()), count);
             }
         }
+    }
+}
+
+/// Without F16C the back end converts by calls, which only the link binds to a library.
+fn warn_of_halves(cx: &Context, machine: &Machine) {
+    let is_half = |value: Value| format(value.ty()) == Some(Format::Half);
+    let converts = |inst: &Inst| {
+        use Opcode::*;
+        let only_moves = match inst.opcode() {
+            LLVMCall => inst.intrinsic_name().is_none(),
+            other => matches!(
+                other,
+                LLVMLoad | LLVMStore | LLVMRet | LLVMPHI | LLVMSelect | LLVMBitCast | LLVMInvoke
+            ),
+        };
+        !only_moves && (is_half(**inst) || inst.operands().any(is_half))
+    };
+    let functions = cx.module.definitions().into_iter().filter(|&it| !machine.has(it, "f16c"));
+    if let Some(inst) = functions.flat_map(Function::insts).find(converts) {
+        let message = "on a CPU without F16C this _Float16 operation calls the run-time library, and MinGW's libgcc 12 then gives wrong results; \
+                       link with compiler-rt, or build with -mf16c";
+        inst.report(Severity::Warning, message);
     }
 }
 
