@@ -8,8 +8,7 @@ use tailor_model::options::{self, Options};
 
 use super::scan::scan;
 use super::supervise::{self, Written};
-use super::{Invocation, Name, PREDEFINED, join_report, native, response};
-use crate::profile::Stage;
+use super::{Invocation, Name, PREDEFINED, join_profile, join_report, native, response};
 use crate::{plugins, toolchain};
 
 /// Meson passes these to any compiler of clang's family. Flang has no such warnings, and refuses their names.
@@ -32,10 +31,7 @@ pub fn run(name: &Name) -> Result<ExitCode> {
         eprintln!("{}: warning: -fclone-reparse has no effect on Fortran", name.as_str());
     }
     native::rewrite(&mut invocation)?;
-    if let Some(stage) = Stage::current() {
-        stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
-        invocation.added.push(stage.clang_flag());
-    }
+    join_profile(&mut invocation)?;
     let job = join_report(&mut invocation)?;
     let written = Written { outputs: invocation.written(), ..Written::default() };
 

@@ -106,10 +106,7 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written, O
     fp::rewrite(&mut invocation)?;
     packs::rewrite(&mut invocation)?;
     caches::rewrite(&mut invocation, || reparsed::sources(name, &given))?;
-    if let Some(stage) = Stage::current() {
-        stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
-        invocation.added.push(stage.clang_flag());
-    }
+    join_profile(&mut invocation)?;
 
     let job = join_report(&mut invocation)?;
     let written = Written {
@@ -129,6 +126,14 @@ fn prepare(name: &Name, arguments: Vec<OsString>) -> Result<(Command, Written, O
     clang.args(response::fit(line)?);
     clang.env(options::VARIABLE, invocation.options.encode());
     Ok((clang, written, job))
+}
+
+fn join_profile(invocation: &mut Invocation) -> Result<()> {
+    if let Some(stage) = Stage::current() {
+        stage.note_outputs(invocation.outputs()).context("cannot write to the profile's folder")?;
+        invocation.added.push(stage.clang_flag());
+    }
+    Ok(())
 }
 
 fn join_report(invocation: &mut Invocation) -> Result<Option<Job>> {
